@@ -1,0 +1,1 @@
+"""Predictors: sequences in, arrays out."""

@@ -1,0 +1,52 @@
+"""The measures by which models are judged. Rows are proteins; columns are locations."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Flags = NDArray[np.bool_]
+Span = tuple[int, int]
+
+CALIBRATION_BINS = 10
+SEGMENT_TOLERANCE = 5
+RESAMPLES = 1000
+
+
+def f1_by_class(truth: Flags, called: Flags) -> NDArray[np.float64]:
+    return np.asarray(2 * (truth & called).sum(0) / np.maximum(truth.sum(0) + called.sum(0), 1))
+
+
+def macro_f1(truth: Flags, called: Flags) -> float:
+    """Over the classes that occur in the truth."""
+    return float(f1_by_class(truth, called)[truth.any(0)].mean())
+
+
+def micro_f1(truth: Flags, called: Flags) -> float:
+    """With one location in each row of both, this is the accuracy."""
+    return float(f1_by_class(truth.ravel(), called.ravel()))
+
+
+def matthews_correlation(truth: Flags, called: Flags) -> float:
+    return float(np.corrcoef(truth, called)[0, 1])
+
+
+def calibration_error(confidence: NDArray[np.float64], right: Flags) -> float:
+    bins = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
+
+
+def matched_segments(truth: Sequence[Span], called: Sequence[Span]) -> int:
+    """How many true segments have a call with both ends close by."""
+    return sum(
+        any(max(abs(start - a), abs(end - b)) <= SEGMENT_TOLERANCE for a, b in called) for start, end in truth
+    )
+
+
+def bootstrap_interval(measure: Callable[[NDArray[np.int64]], float], rows: int) -> tuple[float, float]:
+    """The 95% interval of a measure of the given row numbers."""
+    rng = np.random.default_rng(0)
+    low, high = np.quantile(
+        [measure(rng.integers(rows, size=rows)) for _ in range(RESAMPLES)], (0.025, 0.975)
+    )
+    return float(low), float(high)

@@ -1,0 +1,1 @@
+"""Training of the default network. Needs the `train` extra."""

@@ -1,0 +1,62 @@
+"""Trains the default network from the labelled tables. Run it again to resume."""
+
+import argparse
+import logging
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import torch
+
+from ..model_folder import save_model
+from ..network import Network
+from .architecture import STUDENT, TEACHER
+from .batches import Examples
+from .calibrating import calibrate
+from .corpus import read_corpus
+from .embeddings import BACKBONE, Embeddings
+from .export import exported
+from .fitting import fit
+from .homology import find_homology
+from .targets import labelled_target
+from .teaching import taught_targets
+from .validation import validation_report
+
+TEACHER_STEPS = (1500, 3000)  # the second teacher learns from the gaps that the first one fills
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m subloc.models.training", description=__doc__)
+    parser.add_argument("tables", type=Path, help="the folder of labelled tables")
+    parser.add_argument("model", type=Path, help="the model folder to write")
+    parser.add_argument("--work", type=Path, default=Path("training-work"), help="takes 9 GB")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=23_000)
+    parser.add_argument("--threads", type=int, default=2)
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    work, seed = arguments.work, arguments.seed
+    work.mkdir(parents=True, exist_ok=True)
+
+    corpus = read_corpus(arguments.tables)
+    embeddings = Embeddings(corpus, work)
+    embeddings.compute(arguments.threads)
+    examples = Examples(corpus, embeddings, find_homology(corpus, work, arguments.threads))
+    report = partial(validation_report, examples=examples)
+    torch.set_num_threads(arguments.threads)
+    targets = [labelled_target(entry) for entry in corpus]
+    for number, steps in enumerate(TEACHER_STEPS):
+        checkpoint = work / f"teacher-{number + 1}.pt"
+        teacher = fit(TEACHER, examples, targets, steps, seed + number, checkpoint, report)
+        targets = taught_targets(teacher, examples)
+    student_seed = seed + len(TEACHER_STEPS)
+    student = fit(STUDENT, examples, targets, arguments.steps, student_seed, work / "student.pt", report)
+
+    weights = exported(student.network)
+    calibration = calibrate(Network(weights), [corpus[index] for index in examples.homology.validation])
+    origin = {"teacher": BACKBONE, "seed": seed, "steps": arguments.steps}
+    save_model(arguments.model, weights, asdict(calibration), origin)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""Fits the calibration to the exported network's output on the validation rows."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from ..calibration import RULED_OUT, Calibration, coherent_logits
+from ..network import Logits, Network
+from ..organism_evidence import CONTRASTS, Contrast
+from ..scoring import f1_by_class
+from ..topology import decode
+from ..vocabulary import EUKARYOTE_LOCATIONS, PROKARYOTES
+from .corpus import Entry
+from .targets import location_vector
+
+DOUBTED_SHARE = 0.01  # of real proteins, trusted by less than half
+PULL_TO_IDENTITY = 3.0  # steadies the fit for rare locations
+THRESHOLDS = np.arange(0.2, 0.61, 0.025)
+THRESHOLD_SMOOTHING = 0.08
+
+
+def calibrate(network: Network, entries: list[Entry]) -> Calibration:
+    logits, truths, organisms, organism_logits, genuine = [], [], [], [], []
+    for entry in entries:
+        if entry.organism and entry.locations:
+            reading = network.read(entry.sequence, entry.sequence.startswith("M"))
+            segments = decode(entry.sequence, reading.residues, reading.signal)
+            own = coherent_logits(reading.locations, entry.organism, segments)
+            logits.append(own + [-2 * RULED_OUT] * (len(EUKARYOTE_LOCATIONS) - len(own)))
+            truths.append(location_vector(entry.locations, entry.organism))
+            organisms.append(entry.organism)
+            organism_logits.append(reading.organism)
+            genuine.append(reading.genuine[0])
+    scores, truth, prokaryote = np.array(logits), np.array(truths) == 1, np.isin(organisms, PROKARYOTES)
+    scales, offsets = _independent_fit(scores[~prokaryote], truth[~prokaryote])
+    probabilities = 1 / (1 + np.exp(-scores[~prokaryote] * scales - offsets))
+    return Calibration(
+        prokaryote_scale=round(_exclusive_scale(scores[prokaryote], truth[prokaryote]), 3),
+        eukaryote_scales=scales.round(3).tolist(),
+        eukaryote_offsets=offsets.round(3).tolist(),
+        eukaryote_thresholds=_thresholds(probabilities, truth[~prokaryote]).round(3).tolist(),
+        doubtful_below=round(float(np.quantile(genuine, DOUBTED_SHARE)), 3),
+        organism_contrasts={
+            name: _contrast_fit(contrast, np.array(organism_logits), np.array(organisms))
+            for name, contrast in CONTRASTS.items()
+        },
+    )
+
+
+def _contrast_fit(contrast: Contrast, logits: Logits, organisms: NDArray[np.str_]) -> list[float]:
+    """Each organism weighs the same within its group, however many rows it has."""
+    values = contrast.values(logits)
+    groups = [[values[organisms == name] for name in group] for group in (contrast.those, contrast.these)]
+    means = [np.mean([part.mean() for part in group]) for group in groups]
+    variance = np.mean([np.concatenate(group).var() for group in groups])
+    return [round(float(value), 3) for value in (*means, variance)]
+
+
+def _exclusive_scale(logits: NDArray[np.float64], truth: NDArray[np.bool_]) -> float:
+    def loss(scale: float) -> float:
+        right = np.exp(scale * logits[truth] - np.logaddexp.reduce(scale * logits, axis=1))
+        return float(-np.log(right + 1e-3).sum())  # a ruled-out truth must not decide the fit
+
+    return float(min(np.arange(0.5, 1.5, 0.01), key=loss))
+
+
+def _independent_fit(
+    logits: NDArray[np.float64], truth: NDArray[np.bool_]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    scores, target = torch.from_numpy(logits), torch.from_numpy(truth).double()
+    possible = scores > -RULED_OUT * 0.75
+    change = torch.zeros(2, logits.shape[1], dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.LBFGS([change], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> float:
+        optimiser.zero_grad()
+        fitted = scores * (1 + change[0]) + change[1]
+        total = binary_cross_entropy_with_logits(fitted, target, possible, reduction="sum")
+        total = total + PULL_TO_IDENTITY * (10 * change[0] ** 2 + change[1] ** 2).sum()
+        total.backward()
+        return total.item()
+
+    optimiser.step(loss)
+    return 1 + change[0].detach().numpy(), change[1].detach().numpy()
+
+
+def _thresholds(probabilities: NDArray[np.float64], truth: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """For each location, where its F1 peaks once the curve is smoothed."""
+    best = probabilities == probabilities.max(1, keepdims=True)
+    curves = np.array([f1_by_class(truth, best | (probabilities >= threshold)) for threshold in THRESHOLDS])
+    kernel = np.exp(-0.5 * ((THRESHOLDS[:, None] - THRESHOLDS) / THRESHOLD_SMOOTHING) ** 2)
+    return np.asarray(THRESHOLDS[(kernel @ curves / kernel.sum(1, keepdims=True)).argmax(0)])
