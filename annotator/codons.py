@@ -1,0 +1,55 @@
+"""Genetic codes as look-up tables, ambiguous bases included."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from Bio.Data.CodonTable import unambiguous_dna_by_id
+from Bio.Data.IUPACData import ambiguous_dna_complement, ambiguous_dna_values
+
+KNOWN_CODES = tuple(sorted(unambiguous_dna_by_id))
+
+_BASES = "ACGT"
+_COMPLEMENTS = str.maketrans(ambiguous_dna_complement)
+_AMBIGUOUS_RESIDUES = {"DN": "B", "EQ": "Z", "IL": "J"}
+
+# Each letter becomes four bits, one for each base that it may stand for.
+_BASE_BITS = bytes(
+    sum(1 << _BASES.index(base) for base in ambiguous_dna_values.get(chr(byte), _BASES))
+    for byte in range(256)
+)
+_PLACES = np.array([256, 16, 1], np.uint16)
+
+
+@dataclass(frozen=True)
+class GeneticCode:
+    starts: frozenset[str]
+    stops: frozenset[str]
+    residues: np.ndarray[tuple[int, ...], np.dtype[np.uint8]]
+
+    def translate(self, dna: str) -> str:
+        """Whole codons only; a stop is `*`."""
+        bits = np.frombuffer(
+            dna.encode("ascii", "replace").translate(_BASE_BITS), np.uint8, len(dna) // 3 * 3
+        )
+        return self.residues.take(bits.reshape(-1, 3) @ _PLACES).tobytes().decode()
+
+
+def reverse_complement(dna: str) -> str:
+    return dna.translate(_COMPLEMENTS)[::-1]
+
+
+@cache
+def genetic_code(number: int) -> GeneticCode:
+    table = unambiguous_dna_by_id[number]
+    letters = "*ACDEFGHIKLMNPQRSTVWY"
+    exact = [table.forward_table.get(a + b + c, "*") for a in _BASES for b in _BASES for c in _BASES]
+    # For every codon, ambiguous or not, the set of residues that it may mean, as bits.
+    meanings = np.array([1 << letters.index(letter) for letter in exact]).reshape(4, 4, 4)
+    allowed = np.arange(16)[:, None] >> np.arange(4) & 1
+    for _ in range(3):
+        meanings = np.bitwise_or.reduce(np.moveaxis(meanings, 0, -1)[..., None, :] * allowed, -1)
+    residues = np.full(meanings.size, ord("X"), np.uint8)
+    for group, letter in ({letter: letter for letter in letters} | _AMBIGUOUS_RESIDUES).items():
+        residues[meanings.ravel() == sum(1 << letters.index(member) for member in group)] = ord(letter)
+    return GeneticCode(frozenset(table.start_codons), frozenset(table.stop_codons), residues)

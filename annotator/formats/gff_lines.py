@@ -1,0 +1,160 @@
+"""Reads the lines of a GFF3 or GTF file that bear on proteins."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ..codons import KNOWN_CODES
+from ..errors import InputError
+from ..genes import Annotation, Segment, first, taxon_id
+from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
+from ..organelles import stated_organelle
+from ..records import Taxon
+from .dialects import GTF, Dialect
+
+# The bulk of a large file, and never the parent of a CDS.
+IRRELEVANT_TYPES = frozenset(
+    [
+        "exon",
+        "intron",
+        "five_prime_utr",
+        "three_prime_utr",
+        "utr",
+        "5utr",
+        "3utr",
+        "match",
+        "match_part",
+        "cdna_match",
+        "est_match",
+        "protein_match",
+        "expressed_sequence_match",
+        "biological_region",
+        "repeat_region",
+    ]
+)
+SEQUENCE_TYPES = frozenset(["region", "chromosome", "contig", "supercontig", "scaffold", "source"])
+CODON_TYPES = frozenset(
+    ["start_codon", "stop_codon", "selenocysteine", "stop_codon_redefined_as_selenocysteine"]
+)
+PHASES = {".": 0, "0": 0, "1": 1, "2": 2}
+
+_ID = re.compile(r"(?:^|;) *ID=([^;]*)")
+
+
+class CdsLine(NamedTuple):
+    segment: Segment
+    source: str
+    column: str  # parsed when needed: as text it takes a tenth of the memory
+    fault: str
+
+
+class ParentLine(NamedTuple):
+    number: int
+    type: str
+    strand: str
+    column: str
+
+
+class CodonLine(NamedTuple):
+    type: str
+    source: str
+    start: int
+
+
+@dataclass
+class GffLines:
+    annotation: Annotation
+    dialect: Dialect
+    cds: list[CdsLine] = field(default_factory=list)
+    # These two are keyed by sequence and id, since joined files repeat their ids.
+    parents: dict[tuple[str, str], list[ParentLine]] = field(default_factory=dict)
+    codons: dict[tuple[str, str], list[CodonLine]] = field(default_factory=dict)
+    embedded_fasta: Iterator[str] | None = None
+
+
+def starts_fasta(line: str) -> bool:
+    return line.startswith((">", "##FASTA"))
+
+
+def parent_ids(attributes: dict[str, list[str]], dialect: Dialect) -> list[str]:
+    if dialect is GTF:
+        # NCBI leaves a prokaryote's transcript_id empty.
+        return [name] if (name := first(attributes, "transcript_id") or first(attributes, "gene_id")) else []
+    return [name for name in dict.fromkeys(map(str.strip, attributes.get("Parent", ()))) if name]
+
+
+def read_lines(source: Source, dialect: Dialect) -> GffLines:
+    lines = GffLines(Annotation(source.name), dialect)
+    text = source.rewound()
+    commented_code = None
+    unreadable = []
+    for number, line in enumerate(text, 1):
+        columns = line.split("\t")
+        if len(columns) > 8 and columns[2].lower() in IRRELEVANT_TYPES:
+            continue
+        line = line.lstrip(BYTE_ORDER_MARK)
+        if starts_fasta(line):
+            lines.embedded_fasta = chain([line], chunks_of(text))
+            break
+        if line.startswith("#"):
+            commented_code = _read_comment(line, lines.annotation) or commented_code
+        elif len(columns) >= 8 and (len(columns) > 8 or line.endswith(("\n", "\r"))):
+            contig = unquote(columns[0].lstrip(BYTE_ORDER_MARK).strip())
+            _read_feature(lines, number, contig, [column.strip() for column in columns] + ["."])
+            if commented_code:
+                lines.annotation.contig(contig).code = commented_code
+        elif line.strip():
+            if not line.endswith(("\n", "\r")):
+                raise InputError(f"{source.name}: line {number} breaks off: the file is truncated")
+            unreadable.append(number)
+    if unreadable:
+        lines.annotation.notes.append(
+            f"Lines without nine tab-separated columns, left as they are: {len(unreadable):,}, "
+            f"the first at line {unreadable[0]}"
+        )
+    return lines
+
+
+def _read_comment(line: str, annotation: Annotation) -> int | None:
+    """Returns the genetic code if Prodigal states it here, for the genes that follow."""
+    if region := re.match(r"##sequence-region\s+(\S+)\s+\d+\s+(\d{1,18})\s*$", line):
+        annotation.contig(unquote(region[1])).declared_length = int(region[2])
+    code = re.match(r"# Model Data:.*transl_table=(\d{1,2})", line)
+    return int(code[1]) if code and int(code[1]) in KNOWN_CODES else None
+
+
+def _read_feature(lines: GffLines, number: int, contig: str, columns: list[str]) -> None:
+    _, source, kind, start, end, _, strand, phase, column, *_ = columns
+    kind = kind.lower()
+    placed = all(text.isdecimal() and len(text) < 19 for text in (start, end)) and 1 <= int(start) <= int(end)
+    if kind in ("cds", "so:0000316"):
+        fault = "" if placed else f"'{start}' to '{end}' is not a range of positions"
+        if phase not in PHASES:
+            fault = fault or f"the phase '{phase}' is not 0, 1 or 2"
+        span = (int(start), int(end)) if placed else (0, 0)
+        segment = Segment(contig, *span, strand, PHASES.get(phase, 0), number)
+        lines.cds.append(CdsLine(segment, source, column, fault))
+    elif kind in CODON_TYPES:
+        for name in parent_ids(lines.dialect.parse(column), lines.dialect) if placed else ():
+            lines.codons.setdefault((contig, name), []).append(CodonLine(kind, source, int(start)))
+    elif kind in SEQUENCE_TYPES:
+        attributes, facts = lines.dialect.parse(column), lines.annotation.contig(contig)
+        facts.circular |= first(attributes, "Is_circular", "is_circular").lower() == "true"
+        facts.organelle = facts.organelle or stated_organelle(first(attributes, "organelle", "genome"))
+        if ncbi_id := taxon_id(attributes):
+            facts.taxon = Taxon(first(attributes, "organism"), ncbi_id)
+    elif name := _own_id(kind, column, lines.dialect):
+        lines.parents.setdefault((contig, name), []).append(ParentLine(number, kind, strand, column))
+
+
+def _own_id(kind: str, column: str, dialect: Dialect) -> str:
+    if dialect is not GTF:
+        return unquote(match[1].strip()) if (match := _ID.search(column)) else ""
+    if kind == "gene":
+        return first(dialect.parse(column), "gene_id")
+    return (
+        first(dialect.parse(column), "transcript_id") if kind == "transcript" or kind.endswith("rna") else ""
+    )

@@ -1,0 +1,119 @@
+"""Biopython's annotated records as genes and a genome."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from Bio.SeqFeature import AfterPosition, BeforePosition, SeqFeature
+from Bio.SeqRecord import SeqRecord
+
+from ..errors import InputError
+from ..genes import (
+    Annotation,
+    Attributes,
+    CodingSequence,
+    Segment,
+    apply_insdc_qualifiers,
+    first,
+    is_pseudo,
+    taxon_id,
+)
+from ..genome import Genome, GenomeSequence
+from ..organelles import stated_organelle
+from ..proteome import TranslationSettings, translate_annotation
+from ..records import Protein, Taxon
+
+
+def coding_features(records: Sequence[SeqRecord]) -> list[SeqFeature]:
+    return [feature for record in records for feature in record.features if feature.type == "CDS"]
+
+
+def record_name(record: SeqRecord) -> str:
+    """Prokka and its like leave the accession empty."""
+    return next(
+        (name for name in (record.id, record.name) if name and not re.match(r"<?unknown|\.$|XXX$", name)), ""
+    )
+
+
+def translate_records(
+    annotation: Annotation,
+    records: Sequence[SeqRecord],
+    numbers: Iterator[int],
+    genome: Genome | None,
+    settings: TranslationSettings,
+) -> list[Protein]:
+    """`numbers` gives each CDS its feature number."""
+    names = [record_name(record) for record in records]
+    if len(set(names)) < len(names):
+        names = [f"{name or 'record'}_{number}" for number, name in enumerate(names, 1)]
+    sequences = []
+    for name, record in zip(names, records, strict=True):
+        _describe_contig(annotation, name, record)
+        broken_genes = {
+            first(_qualifiers(feature), "locus_tag")
+            for feature in record.features
+            if feature.type == "gene" and is_pseudo(_qualifiers(feature))
+        }
+        for feature in coding_features([record]):
+            cds = _coding_sequence(name, feature, next(numbers))
+            cds.pseudo |= bool(cds.locus_tag) and cds.locus_tag in broken_genes
+            annotation.coding_sequences.append(cds)
+        if record.seq and record.seq.defined:
+            sequences.append(GenomeSequence(name, record.description, str(record.seq)))
+    if not (genome or sequences):
+        raise InputError(
+            f"{annotation.name}: no genome: the records hold no sequence, so give the genome's FASTA file"
+        )
+    return translate_annotation(annotation, genome or Genome(annotation.name, sequences), settings)
+
+
+def _qualifiers(feature: SeqFeature) -> Attributes:
+    """Records made in Python often hold a bare value where a parser puts a list."""
+    return {
+        name: [str(item) for item in (value if isinstance(value, list) else [value])]
+        for name, value in feature.qualifiers.items()
+    }
+
+
+def _describe_contig(annotation: Annotation, name: str, record: SeqRecord) -> None:
+    source = next((_qualifiers(feature) for feature in record.features if feature.type == "source"), {})
+    contig = annotation.contig(name)
+    contig.circular = record.annotations.get("topology") == "circular"
+    contig.organelle = stated_organelle(first(source, "organelle"))
+    lineage = record.annotations.get("taxonomy")
+    contig.taxon = Taxon(
+        first(source, "organism"), taxon_id(source), tuple(lineage) if isinstance(lineage, list) else ()
+    )
+
+
+def _coding_sequence(contig: str, feature: SeqFeature, number: int) -> CodingSequence:
+    qualifiers = _qualifiers(feature)
+    cds = CodingSequence("", [Segment(contig, 0, 0, "+", 0, number)])
+    apply_insdc_qualifiers(cds, qualifiers)
+    cds.reads_last_two_bases = True
+    codon_start = first(qualifiers, "codon_start") or "1"
+    parts = feature.location.parts if feature.location else []
+    if codon_start not in ("1", "2", "3"):
+        cds.fault = f"codon_start '{codon_start}' is not 1, 2 or 3"
+    elif not parts or not all(isinstance(end, int) for part in parts for end in (part.start, part.end)):
+        cds.fault = "the location cannot be read"
+    else:
+        phase = int(codon_start) - 1
+        cds.segments = [
+            Segment(
+                part.ref or contig,
+                part.start + 1,
+                int(part.end),
+                "-" if part.strand == -1 else "+",
+                phase,
+                number,
+            )
+            for part in parts
+        ]
+        open_ends = [
+            (isinstance(part.start, BeforePosition), isinstance(part.end, AfterPosition)) for part in parts
+        ]
+        cds.start_missing = open_ends[0][parts[0].strand == -1]
+        cds.end_missing = open_ends[-1][parts[-1].strand != -1]
+    place = f"{contig}:{cds.segments[0].start}-{cds.segments[0].end}"
+    cds.id = first(qualifiers, "protein_id", "locus_tag", "gene") or place
+    return cds

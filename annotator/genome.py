@@ -1,0 +1,105 @@
+"""Cuts the annotated segments out of a genome, holding one sequence at a time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .codons import reverse_complement
+from .errors import InputError
+from .genes import Annotation, Segment
+
+FLANK = 3  # one codon
+
+
+class GenomeSequence(NamedTuple):
+    name: str
+    description: str
+    bases: str
+
+
+class Genome(NamedTuple):
+    name: str
+    sequences: Iterable[GenomeSequence]
+
+
+class Piece(NamedTuple):
+    """A segment's bases and their flanks, on its own strand. A flank is short at a sequence end."""
+
+    before: str
+    bases: str
+    after: str
+
+
+@dataclass(slots=True)
+class Excerpt:
+    """What translation needs of one genome sequence. A segment far past its end has no piece."""
+
+    name: str
+    description: str
+    length: int
+    pieces: dict[Segment, Piece]
+
+
+def cut_excerpts(annotation: Annotation, genome: Genome) -> dict[str, Excerpt]:
+    """Excerpts by the annotation's sequence names."""
+    wanted: dict[str, list[Segment]] = defaultdict(list)
+    for cds in annotation.coding_sequences:
+        for segment in cds.segments:
+            wanted[segment.contig].append(segment)
+    namesakes = defaultdict(list)
+    for name in wanted:
+        namesakes[_bare_name(name)].append(name)
+
+    exact: dict[str, Excerpt] = {}
+    similar = defaultdict(list)
+    example = ""
+    for sequence in genome.sequences:
+        example = example or sequence.name
+        if sequence.name in exact:
+            raise InputError(f"{genome.name}: two sequences are named '{sequence.name}'")
+        if sequence.name in wanted:
+            exact[sequence.name] = _excerpt(sequence, wanted[sequence.name])
+        elif len(names := namesakes.get(_bare_name(sequence.name), [])) == 1:
+            similar[names[0]].append(_excerpt(sequence, wanted[names[0]]))
+
+    resolved = {name: found[0] for name, found in similar.items() if len(found) == 1 and name not in exact}
+    if resolved:
+        name, excerpt = next(iter(resolved.items()))
+        annotation.notes.append(
+            f"Sequence names: matched {len(resolved):,} by ignoring a prefix, "
+            f"such as '{name}' to '{excerpt.name}'"
+        )
+    if not exact and not resolved:
+        raise InputError(
+            f"{annotation.name}: sequence names do not match those in {genome.name}: "
+            f"the annotation has '{next(iter(wanted))}', the genome has '{example}'"
+        )
+    return exact | resolved
+
+
+def _bare_name(name: str) -> str:
+    bare = re.sub(r"^chr(omosome)?_?(?=.)", "", name.rstrip("|").rpartition("|")[2], flags=re.I)
+    return "MT" if bare == "M" else bare
+
+
+def _excerpt(sequence: GenomeSequence, segments: list[Segment]) -> Excerpt:
+    bases, length = sequence.bases, len(sequence.bases)
+    pieces = {}
+    for segment in segments:
+        start, end = segment.start - 1, segment.end
+        if end > 2 * length or end - start > length:
+            continue
+        if start >= length:
+            start, end = start - length, end - length
+        if end > length:
+            parts = bases[max(0, start - FLANK) : start], bases[start:] + bases[: end - length]
+            end -= length
+        else:
+            parts = bases[max(0, start - FLANK) : start], bases[start:end]
+        strand = [part.upper().replace("U", "T") for part in (*parts, bases[end : end + FLANK])]
+        pieces[segment] = Piece(
+            *(map(reverse_complement, reversed(strand)) if segment.strand == "-" else strand)
+        )
+    return Excerpt(sequence.name, sequence.description, length, pieces)

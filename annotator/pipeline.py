@@ -1,0 +1,79 @@
+"""Passes a document's proteins through the stages, a batch at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from .configuration import Configuration
+from .document import Document
+from .errors import StageError, SublocError
+from .records import Protein
+from .stage import Context, Stage
+
+BATCH_PROTEINS = 512
+
+
+class Pipeline:
+    """Serves one input."""
+
+    def __init__(self, configuration: Configuration, context: Context) -> None:
+        self.stages: dict[str, Stage] = {}
+        self.provenance: dict[str, object] = {"stages": tuple(configuration.stages)}
+        for name, (kind, settings) in configuration.stages.items():
+            with _blamed(name):
+                self.stages[name] = kind(settings, context)
+                for key, value in self.stages[name].provenance().items():
+                    self.provenance[key if self.provenance.get(key, value) == value else f"{name}.{key}"] = (
+                        value
+                    )
+
+    @property
+    def result_names(self) -> tuple[str, ...]:
+        return tuple(result for stage in self.stages.values() for result in stage.results)
+
+    @property
+    def locations(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for stage in self.stages.values() for name in stage.locations()))
+
+    def survey(self, document: Document) -> None:
+        for name, stage in self.stages.items():
+            with _blamed(name):
+                stage.survey(protein for protein in document.proteins() if protein.predictable)
+
+    def batches(self, document: Document) -> Iterator[list[Protein]]:
+        proteins = document.proteins()
+        while batch := list(islice(proteins, BATCH_PROTEINS)):
+            for name in self.stages:
+                if places := [place for place, protein in enumerate(batch) if protein.predictable]:
+                    processed = self._process(name, [batch[place] for place in places])
+                    for place, protein in zip(places, processed, strict=True):
+                        batch[place] = protein
+            yield batch
+
+    def notes(self) -> list[str]:
+        notes: list[str] = []
+        for name, stage in self.stages.items():
+            with _blamed(name):
+                notes += stage.notes()
+        return notes
+
+    def _process(self, name: str, proteins: Sequence[Protein]) -> Sequence[Protein]:
+        stage, declared = self.stages[name], set(self.result_names)
+        identities = [(protein.id, protein.locus) for protein in proteins]
+        with _blamed(name):
+            processed = list(stage.process(proteins))
+            if [(protein.id, protein.locus) for protein in processed] != identities:
+                raise StageError(f"stage '{name}' must return the proteins that it was given, in their order")
+        if undeclared := {result for protein in processed for result in protein.results} - declared:
+            raise StageError(f"stage '{name}' must declare '{min(undeclared)}' in its `results`")
+        return processed
+
+
+@contextmanager
+def _blamed(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SublocError:
+        raise
+    except Exception as error:
+        raise StageError(f"stage '{name}' failed: {type(error).__name__}: {error}") from error

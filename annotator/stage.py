@@ -1,0 +1,75 @@
+"""The protocol that every stage follows, built in or not."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ClassVar, TypeVar, cast
+
+from .options import Option
+from .records import Protein
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+ITEMS_PER_TASK = 8
+
+
+class Context:
+    """What the stages of one annotator share, across all its inputs."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._shared: dict[Hashable, object] = {}
+
+    def with_threads(self, threads: int) -> "Context":
+        other = Context(threads)
+        other._shared = self._shared
+        return other
+
+    def shared(self, key: Hashable, make: Callable[[], Result]) -> Result:
+        """Makes a costly thing, such as a model, only once."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        return cast(Result, self._shared[key])
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Runs on the user's threads, and keeps the order."""
+        if self.threads == 1 or len(items) <= ITEMS_PER_TASK:
+            return [function(item) for item in items]
+        tasks = [items[start : start + ITEMS_PER_TASK] for start in range(0, len(items), ITEMS_PER_TASK)]
+        with ThreadPoolExecutor(self.threads) as pool:
+            return [
+                result for part in pool.map(lambda task: list(map(function, task)), tasks) for result in part
+            ]
+
+
+class Stage:
+    """Adds results to proteins. One instance serves one input, and sees only its predictable proteins."""
+
+    options: ClassVar[Sequence[Option]] = ()
+    needs: ClassVar[Sequence[str]] = ()  # what earlier stages must provide
+    follows: ClassVar[Sequence[str]] = ()  # what must come earlier, if any stage provides it
+    provides: ClassVar[Sequence[str]] = ()
+    results: ClassVar[Sequence[str]] = ()  # the names that it passes to `Protein.with_results`
+
+    def __init__(self, settings: Mapping[str, Any], context: Context) -> None:
+        self.settings = settings
+        self.context = context
+
+    def survey(self, proteins: Iterable[Protein]) -> None:
+        """May read through the whole input, as no stage has touched it, before the first batch."""
+
+    def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
+        """Returns the same proteins in the same order, with results added."""
+        raise NotImplementedError
+
+    def locations(self) -> Sequence[str]:
+        """The locations that its calls may name. Each gets a column in the table."""
+        return ()
+
+    def notes(self) -> Sequence[str]:
+        """Lines for the closing summary."""
+        return ()
+
+    def provenance(self) -> Mapping[str, object]:
+        """The settings to record in annotated files. Override it to keep a path or a secret out."""
+        return self.settings
