@@ -68,9 +68,7 @@ def run_batch(
                 f"{name}: in a batch, give a bare file name, which is used in each sample's folder"
             )
     wanted.check(annotator.locations())
-    stages = annotator.configuration.stages.values()
-    option_names = {*annotator.configuration.engine, *(name for stage in stages for name in stage.settings)}
-    samples, ignored = read_samples(sheet, option_names)
+    samples, ignored = read_samples(sheet, annotator.configuration.option_names)
     if clash := {sample.name for sample in samples} & {MATRIX, MULTIQC}:
         raise InputError(f"{sheet}: the sample name '{min(clash)}' is taken by one of the batch's own files")
     folder = Path(outdir)
@@ -125,7 +123,7 @@ def _annotate(
             return receipt, False
 
     wanted = replace(wanted, output=sample.name + SUFFIXES[wanted.format or result_format(sample.input)])
-    paths = {
+    paths: dict[str, Any] = {
         name: folder / value
         for name, value in vars(wanted).items()
         if name != "format" and isinstance(value, str)

@@ -48,6 +48,10 @@ class Configuration:
         allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.engine["threads"] or allowed or 1
 
+    @property
+    def option_names(self) -> set[str]:
+        return {*self.engine, *(name for stage in self.stages.values() for name in stage.settings)}
+
     def as_yaml(self) -> str:
         return config_text(self.engine, {name: stage.settings for name, stage in self.stages.items()})
 

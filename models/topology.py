@@ -24,7 +24,7 @@ class Grammar(NamedTuple):
     least_evidence: float  # in expected residues; a protein with less is not searched
 
 
-HELICES = Grammar(HELIX, shortest=12, longest=32, opening_cost=2.0, least_evidence=5)
+HELICES = Grammar(HELIX, shortest=12, longest=32, opening_cost=1.0, least_evidence=5)
 STRANDS = Grammar(STRAND, shortest=5, longest=16, opening_cost=0.5, least_evidence=14)
 FEWEST_BARREL_STRANDS = 4  # trimeric barrels take four strands from each chain
 SHORTEST_SIGNAL, LONGEST_SIGNAL = 7, 90

@@ -122,11 +122,14 @@ def _add_option(group: argparse._ArgumentGroup, option: Option) -> None:
         group.add_argument(flag, action=action, dest=dest, default=argparse.SUPPRESS, help=description)
     else:
         # Lists add up when their flag is repeated.
-        listed = {"action": "append"} if isinstance(option.default, tuple) else {}
-        metavar = option.metavar or ("NAME" if option.choices else "VALUE")
         group.add_argument(
-            flag, dest=dest, default=argparse.SUPPRESS, metavar=metavar, help=description, **listed
-        )  # type: ignore[arg-type]
+            flag,
+            action="append" if isinstance(option.default, tuple) else "store",
+            dest=dest,
+            default=argparse.SUPPRESS,
+            metavar=option.metavar or ("NAME" if option.choices else "VALUE"),
+            help=description,
+        )
 
 
 def described(option: Option) -> str:

@@ -192,8 +192,8 @@ def _read_ends(cds: CodingSequence, members: list[Member], ancestors: list[Ances
 
     tags = {
         tag
-        for owner in (*members, *ancestors[:1])
-        for text in owner.attributes.get("tag", ())
+        for _, attributes in (*members, *ancestors[:1])
+        for text in attributes.get("tag", ())
         for tag in text.split(",")
     }
     cds.start_missing = (

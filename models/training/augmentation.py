@@ -2,7 +2,7 @@
 
 import numpy as np
 from Bio.Align import substitution_matrices
-from Bio.Data.CodonTable import standard_dna_table
+from Bio.Data.CodonTable import unambiguous_dna_by_id
 from numpy.typing import NDArray
 
 from ..encoding import AMINO_ACIDS, PADDING, UNKNOWN
@@ -29,7 +29,7 @@ SUBSTITUTES = _substitutes()
 CODON_BASES = np.array([[a, b, c] for a in range(4) for b in range(4) for c in range(4)])
 CODON_RESIDUES = np.array(
     [
-        AMINO_ACIDS.find(standard_dna_table.forward_table.get("".join("ACGT"[i] for i in bases), "*"))
+        AMINO_ACIDS.find(unambiguous_dna_by_id[1].forward_table.get("".join("ACGT"[i] for i in bases), "*"))
         for bases in CODON_BASES
     ]
 )

@@ -36,7 +36,7 @@ def fit(
     objective = Objective(shape)
     average = AveragedModel(objective, multi_avg_fn=get_ema_multi_avg_fn(0.98))
     optimisers = _optimisers(objective)
-    parts = [objective, average, *optimisers]
+    parts: list[torch.nn.Module | torch.optim.Optimizer] = [objective, average, *optimisers]
     done = 0
     if checkpoint.exists():
         done, states = torch.load(checkpoint)
@@ -53,7 +53,7 @@ def fit(
         totals: Counter[str] = Counter()
         for batch, _ in islice(examples.pack(stream), min(STEPS_PER_CHECKPOINT, steps - done)):
             losses = compiled(batch)
-            sum(losses.values()).backward()
+            torch.stack(list(losses.values())).sum().backward()
             torch.nn.utils.clip_grad_norm_(objective.parameters(), 3.0)
             done += 1
             for optimiser in optimisers:

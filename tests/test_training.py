@@ -1,0 +1,55 @@
+import gzip
+
+import numpy as np
+import pytest
+from helpers import MALE, MALF
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("onnx")
+
+from subloc.models.encoding import STRIDE, encode, residue_codes  # noqa: E402
+from subloc.models.network import Network  # noqa: E402
+from subloc.models.training.architecture import STUDENT, LocationNetwork, Packed, Single  # noqa: E402
+from subloc.models.training.corpus import read_corpus  # noqa: E402
+from subloc.models.training.export import exported  # noqa: E402
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    built = LocationNetwork(STUDENT).eval().requires_grad_(False)
+    for block in (*built.fine_blocks, *built.coarse_blocks, built.last_block):
+        block.mix.weight.normal_(std=0.05)  # they start at zero, which would hide a leak between proteins
+    return built
+
+
+def tokens(sequence):
+    return torch.from_numpy(encode(residue_codes(sequence), True))
+
+
+def test_packed_proteins_see_what_they_see_alone(network, sequences):
+    parts = [tokens(sequences[name]) for name in (MALE, MALF)]
+    owner = torch.cat([torch.full((len(part) // STRIDE,), index) for index, part in enumerate(parts)])
+    packed, alone = network(torch.cat(parts), Packed(owner, 2)), [network(part, Single()) for part in parts]
+    for name in ("residues", "locations"):
+        expected = torch.cat([getattr(outputs, name) for outputs in alone])
+        assert torch.allclose(getattr(packed, name), expected, atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_export_matches_at_any_length(network, sequences):
+    deployed = Network(exported(network))
+    for sequence in (sequences[MALE][:9], sequences[MALF]):
+        expected = network(tokens(sequence), Single()).residues[: len(sequence)].numpy()
+        assert np.abs(deployed.read(sequence, True).residues - expected).max() < 0.1 * expected.std() + 0.01
+
+
+def test_only_training_rows_are_read(tmp_path):
+    rows = ["split\tsequence\torganism\tlocation\tlabels\tterms"]
+    rows += [
+        f"{split}\t{sequence}\tarchaea\tsecreted\t111\tsecreted"
+        for split, sequence in (("train", "MAA"), ("test", "MCC"), ("near_test", "MDD"))
+    ]
+    for name in ("prokaryotes", "eukaryotes", "topology", "swissprot_go_weak", "signal_peptides"):
+        (tmp_path / f"{name}.tsv.gz").write_bytes(gzip.compress("\n".join(rows).encode()))
+    assert [entry.sequence for entry in read_corpus(tmp_path)] == ["MAA"]
