@@ -28,6 +28,7 @@ HELICES = Grammar(HELIX, shortest=12, longest=32, opening_cost=1.0, least_eviden
 STRANDS = Grammar(STRAND, shortest=5, longest=16, opening_cost=0.5, least_evidence=14)
 FEWEST_BARREL_STRANDS = 4  # trimeric barrels take four strands from each chain
 SHORTEST_SIGNAL, LONGEST_SIGNAL = 7, 90
+LEAST_SIGNAL_EVIDENCE = 5  # in expected residues
 # Neighbouring residues are not independent witnesses, so their sums are scaled down.
 SIDE_WEIGHT = 0.05
 SIGNAL_STATE_WEIGHT = 0.2
@@ -50,7 +51,9 @@ def decode(sequence: str, residues: Logits, signal: Logits) -> Segments:
     odds /= odds.sum(0)
     expected = odds.sum(1)
     if expected[STRAND] >= max(STRANDS.least_evidence, expected[HELIX]):
-        strands, starts_inside = _crossings(odds, STRANDS, cleaved, first_side=None)
+        # Both ends of an exported barrel lie in the periplasm. A mitochondrial one may have an odd count.
+        side = INSIDE if cleaved else None
+        strands, starts_inside = _crossings(odds, STRANDS, cleaved, side, side)
         if len(strands) >= FEWEST_BARREL_STRANDS:
             return Segments(cleaved, signal_type, (), strands, starts_inside, float(odds[STRAND].max()))
     if expected[HELIX] >= HELICES.least_evidence:
@@ -65,6 +68,11 @@ def _signal_peptide(sequence: str, residues: Logits, signal: Logits) -> tuple[in
         return 0, ""
     start = residues[:reach]
     log_odds = start[:, SIGNAL] - np.logaddexp.reduce(start[:, : STATE_COUNT - 1], axis=1)
+    if np.exp(-np.logaddexp(0, -log_odds)).sum() < LEAST_SIGNAL_EVIDENCE:
+        return (
+            0,
+            "",
+        )  # the protein looks exported, as flagellin does, but no stretch of it looks like the signal
     scores = start[:, CLEAVAGE] + SIGNAL_STATE_WEIGHT * log_odds.cumsum()
     scores[: SHORTEST_SIGNAL - 1] = -np.inf
     types = dict(zip(SIGNAL_TYPES, signal[1:].tolist(), strict=True))
@@ -76,7 +84,7 @@ def _signal_peptide(sequence: str, residues: Logits, signal: Logits) -> tuple[in
 
 
 def _crossings(
-    odds: Scores, grammar: Grammar, offset: int, first_side: int | None
+    odds: Scores, grammar: Grammar, offset: int, first_side: int | None, last_side: int | None = None
 ) -> tuple[tuple[Span, ...], bool]:
     """The best path, by a semi-Markov Viterbi search, and whether it starts inside."""
     state, shortest, longest, opening_cost, _ = grammar
@@ -108,7 +116,8 @@ def _crossings(
         )
 
     spans = []
-    side, position = int((best[:, 0] + lead[:, -1]).argmax()), length + 1
+    side = int((best[:, 0] + lead[:, -1]).argmax()) if last_side is None else last_side
+    position = length + 1
     while end := int(closed[side, : max(position, 1)].argmax()):
         position = end - longest + int(windows[side, end].argmax())
         spans.append((offset + position + 1, offset + end))

@@ -126,7 +126,7 @@ def test_ncbi_form_merges_and_can_be_undone(run, write):
 @pytest.mark.parametrize(
     ("dialect", "columns"),
     [
-        (GFF3, [".", "ID=a", "ID=a;", "ID=a; Name=b; "]),
+        (GFF3, [".", "ID=a", "ID=a;", "ID=a ", "ID=a; Name=b; "]),
         (GTF, ['gene_id "a";', 'gene_id "a#;b"', "gene_id a; # note"]),
     ],
 )

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 from Bio.Seq import Seq, reverse_complement
@@ -47,7 +48,7 @@ def test_random_gene_structures_in_any_line_order(translate, seed):
         dna = "A" * phase + coding(expected[name])
         cuts = [0, *sorted(rng.sample(range(3, len(dna) - 1), rng.randint(0, 5))), len(dna)]
         bases, spans = FLANK, []
-        for start, end in zip(cuts, cuts[1:], strict=False):
+        for start, end in pairwise(cuts):
             spans.append((len(bases) + 1, len(bases) + end - start))
             bases += dna[start:end] + "".join(rng.choices("acgt", k=rng.randint(20, 40)))
         if strand == "-":

@@ -29,7 +29,8 @@ class Dialect(ABC):
 
 class Gff3(Dialect):
     name = "gff3"
-    _own = re.compile(rf"; *{OWN_NAME_PATTERN}=[^;]*?(?=;| *$)")
+    _own = re.compile(rf"; *{OWN_NAME_PATTERN}=[^;]*")
+    _closing = re.compile(r";[; ]*$")
 
     def parse(self, column: str) -> dict[str, list[str]]:
         attributes: dict[str, list[str]] = {}
@@ -54,7 +55,7 @@ class Gff3(Dialect):
     def with_own(self, column: str, qualifiers: Qualifiers) -> str:
         if not qualifiers:
             return column
-        body = column.rstrip("; ")
+        body = self._closing.sub("", column)
         pairs = [] if column == "." else body.split(";")
         keys = [pair.partition("=")[0].strip() if "=" in pair else "" for pair in pairs]
         for name, values in qualifiers.items():
