@@ -99,6 +99,7 @@ class Annotator:
         proteins: PathLike | None = None,
         report: PathLike | None = None,
         multiqc: PathLike | None = None,
+        candidates: PathLike | None = None,
         ncbi: bool = False,
         select: Sequence[str] = (),
         mature: bool = False,
@@ -106,7 +107,7 @@ class Annotator:
     ) -> Summary:
         """Writes the files that are named, whole or not at all. `-` is standard output."""
         destinations = Destinations(
-            output, format, table, proteins, report, multiqc, ncbi, names(as_text(select)), mature
+            output, format, table, proteins, report, multiqc, candidates, ncbi, names(as_text(select)), mature
         )
         inputs = paths_among(source, genome, self._file.name or None)
         if inputs.count(STANDARD_STREAM) > 1:

@@ -55,13 +55,16 @@ def run_batch(
     proteins: str | None = None,
     report: str | None = None,
     multiqc: str | None = None,
+    candidates: str | None = None,
     ncbi: bool = False,
     select: Sequence[str] = (),
     mature: bool = False,
     progress: Progress | None = None,
 ) -> BatchResult:
-    """Each sample gets a folder. `table`, `proteins`, `report` and `multiqc` name files within it."""
-    wanted = Destinations(None, format, table or "table.tsv", proteins, report, multiqc, ncbi, select, mature)
+    """Each sample gets a folder. The arguments from `table` to `candidates` name files within it."""
+    wanted = Destinations(
+        None, format, table or "table.tsv", proteins, report, multiqc, candidates, ncbi, select, mature
+    )
     for name in wanted.paths:
         if Path(name).name != name or name in (RECEIPT, "-"):
             raise UsageError(

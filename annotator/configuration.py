@@ -63,7 +63,7 @@ def choose_stages(
         chosen = DEFAULT_STAGES if file.stages is None else [name for name, _ in file.stages]
     installed = installed_stages()
     stages: dict[str, type[Stage]] = {}
-    for choice in (*chosen, *(choice for choice in added if choice not in chosen)):
+    for choice in (*chosen, *(choice for choice in dict.fromkeys(added) if choice not in chosen)):
         name = choice if isinstance(choice, str) else choice.__name__
         if name in stages:
             raise UsageError(f"stage '{name}' is listed twice")
@@ -117,7 +117,7 @@ def configure(
     configured = {}
     for name, stage in stages.items():
         entry = _spelt(own.get(name, {}), stage.options, f"{place}stage '{name}': ")
-        configured[name] = ConfiguredStage(stage, settle(stage.options, entry))
+        configured[name] = ConfiguredStage(stage, stage.settled(settle(stage.options, entry)))
     return Configuration(engine, configured)
 
 

@@ -7,6 +7,7 @@ from typing import IO
 
 from .document import Document
 from .errors import UsageError, unknown_name
+from .formats.candidates import CandidatesWriter
 from .formats.catalogue import IN_PLACE_FORMATS, check_format, writer_for
 from .formats.fasta import ProteinWriter
 from .formats.multiqc import MultiqcWriter
@@ -28,13 +29,14 @@ class Destinations:
     proteins: PathLike | None = None
     report: PathLike | None = None
     multiqc: PathLike | None = None
+    candidates: PathLike | None = None
     ncbi: bool = False
     select: Sequence[str] = ()
     mature: bool = False
 
     @property
     def paths(self) -> list[PathLike]:
-        files = (self.output, self.table, self.proteins, self.report, self.multiqc)
+        files = (self.output, self.table, self.proteins, self.report, self.multiqc, self.candidates)
         return [path for path in files if path is not None]
 
     def check(self, locations: Sequence[str]) -> None:
@@ -57,6 +59,7 @@ class Destinations:
                 (self.proteins, lambda run: ProteinWriter(run, self.select, self.mature)),
                 (self.report, ReportWriter),
                 (self.multiqc, MultiqcWriter),
+                (self.candidates, CandidatesWriter),
             )
             if path is not None
         ]

@@ -1,5 +1,6 @@
 """The kind of organism that a stated lineage means. Gram type stands for one membrane or two."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -34,6 +35,11 @@ _ORGANISMS = {
     "Viridiplantae": "plant",
     "Viruses": VIRUS,
 }
+_TAYLOR = {
+    "gram-positive": "Actinobacteri|Actinomycetota|Deinococc|Firmicutes|Bacillota|Planctomycet|Thermotog",
+    "gram-negative": "Chlamydi|Verrucomicrobi|Cyanobacteri|Chloroflex|Fusobacteri|Nitrospir|Proteobacteria"
+    "|Pseudomonadota|Spirochaet|Chlorobi|Bacteroid",
+}
 
 
 @lru_cache(1024)
@@ -48,3 +54,13 @@ def classified(protein: Protein) -> Protein:
     if organism == VIRUS:
         return replace(protein, status=Status.VIRAL) if protein.predictable else protein
     return replace(protein, organism=organism) if organism else protein
+
+
+def taylor_gram_type(protein: Protein) -> Protein:
+    """The list of Taylor et al. (2006), which misfiles some phyla. For replication only."""
+    lineage = " ".join(protein.taxon.lineage)
+    if not lineage.startswith("Bacteria"):
+        return protein
+    return replace(
+        protein, organism=next((name for name, stems in _TAYLOR.items() if re.search(stems, lineage)), "")
+    )

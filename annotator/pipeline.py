@@ -49,6 +49,9 @@ class Pipeline:
                     for place, protein in zip(places, processed, strict=True):
                         batch[place] = protein
             yield batch
+        for name, stage in self.stages.items():
+            with _blamed(name):
+                stage.finish()
 
     def notes(self) -> list[str]:
         notes: list[str] = []

@@ -23,6 +23,7 @@ class Status(StrEnum):
     BAD_SEQUENCE = "bad_sequence"
     TOO_LONG = "too_long"
     VIRAL = "viral"
+    NOT_COVERED = "not_covered"
 
 
 @dataclass(frozen=True, slots=True)

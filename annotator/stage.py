@@ -51,6 +51,11 @@ class Stage:
     provides: ClassVar[Sequence[str]] = ()
     results: ClassVar[Sequence[str]] = ()  # the names that it passes to `Protein.with_results`
 
+    @classmethod
+    def settled(cls, settings: Mapping[str, Any]) -> Mapping[str, Any]:
+        """May fill in an option whose default depends on another, or refuse with a `UsageError`."""
+        return settings
+
     def __init__(self, settings: Mapping[str, Any], context: Context) -> None:
         self.settings = settings
         self.context = context
@@ -61,6 +66,9 @@ class Stage:
     def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
         """Returns the same proteins in the same order, with results added."""
         raise NotImplementedError
+
+    def finish(self) -> None:
+        """Follows the last batch, and may still fail the run before any file appears."""
 
     def locations(self) -> Sequence[str]:
         """The locations that its calls may name. Each gets a column in the table."""

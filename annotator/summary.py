@@ -16,6 +16,7 @@ SKIP_REASONS = {
     Status.BAD_SEQUENCE: "empty, mostly X, or not a protein",
     Status.TOO_LONG: "longer than any known protein",
     Status.VIRAL: "from a virus, which the models do not cover",
+    Status.NOT_COVERED: "from an organism that the chosen model does not cover",
 }
 
 

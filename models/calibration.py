@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .topology import Segments
-from .vocabulary import COMPARTMENTS, ORGANISMS, PROKARYOTES
+from .vocabulary import COMPARTMENTS, EUKARYOTE_LOCATIONS, ORGANISMS, PROKARYOTES
 
 RULED_OUT = 20.0  # subtracted from a logit
 FEWEST_POLYTOPIC_HELICES = 3
@@ -34,12 +34,13 @@ class Calibration:
         terms = zip(logits, self.eukaryote_scales, self.eukaryote_offsets, strict=False)
         return [sigmoid(scale * logit + offset) for logit, scale, offset in terms]
 
-    def called(self, probabilities: list[float], organism: str) -> list[int]:
+    def called(self, probabilities: dict[str, float], organism: str) -> tuple[str, ...]:
         """The most probable location comes first."""
-        ranked = sorted(range(len(probabilities)), key=lambda index: -probabilities[index])
+        best, *others = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
         if organism in PROKARYOTES:
-            return ranked[:1]
-        return ranked[:1] + [i for i in ranked[1:] if probabilities[i] >= self.eukaryote_thresholds[i]]
+            return (best,)
+        thresholds = dict(zip(EUKARYOTE_LOCATIONS, self.eukaryote_thresholds, strict=True))
+        return best, *(name for name in others if probabilities[name] >= thresholds.get(name, 0.5))
 
     def trust(self, genuine_logit: float) -> float:
         return sigmoid(2 * (genuine_logit - self.doubtful_below))
@@ -49,15 +50,17 @@ def sigmoid(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
-def coherent_logits(locations: NDArray[np.float32], organism: str, segments: Segments) -> list[float]:
-    """The organism's logits, less the locations that the topology rules out."""
-    ruled_out: tuple[str, ...] = ()
+def ruled_out(organism: str, segments: Segments) -> tuple[str, ...]:
+    """The locations that would contradict the topology."""
     if len(segments.helices) >= FEWEST_POLYTOPIC_HELICES:
-        ruled_out = SOLUBLE
-    elif organism in PROKARYOTES and (segments.signal_length or segments.strands):
-        ruled_out = ("cytoplasm",)
-    logits = locations[ORGANISMS.index(organism)].tolist()
+        return SOLUBLE
+    is_exported = segments.signal_length or segments.strands
+    return ("cytoplasm",) if organism in PROKARYOTES and is_exported else ()
+
+
+def coherent_logits(locations: NDArray[np.float32], organism: str, segments: Segments) -> list[float]:
+    excluded, logits = ruled_out(organism, segments), locations[ORGANISMS.index(organism)].tolist()
     return [
-        logit - RULED_OUT * (name in ruled_out)
+        logit - RULED_OUT * (name in excluded)
         for name, logit in zip(COMPARTMENTS[organism], logits, strict=False)
     ]

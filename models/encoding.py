@@ -21,6 +21,10 @@ def residue_codes(sequence: str) -> NDArray[np.int64]:
     return _CODES[np.frombuffer(sequence.encode("ascii", "replace"), np.uint8)]
 
 
+def residue_counts(sequence: str) -> NDArray[np.int64]:
+    return np.bincount(residue_codes(sequence), minlength=PADDING)[:UNKNOWN]
+
+
 def encode(codes: NDArray[np.int64], start_complete: bool, offset: int = 0) -> NDArray[np.int64]:
     """One row per residue: its code and its distances from the termini, padded to whole strides."""
     length = len(codes)

@@ -1,24 +1,65 @@
-"""A model on disk: a manifest, and the weights whose checksum it holds."""
+"""A model on disk: a manifest, and the files whose checksums it holds."""
 
 import hashlib
+import io
 import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
-WEIGHTS = "network.onnx"
+GRAPH = "network.onnx"
+ARRAYS = "arrays.npz"
 SHIPPED = Path(__file__).parent / "weights"
+
+Arrays = dict[str, NDArray[Any]]
 
 
 class ModelError(Exception):
-    """A model folder is missing, damaged or from a later release."""
+    """A model cannot be loaded or trained."""
 
 
-class StoredModel(NamedTuple):
-    label: str  # tells any two models apart, and holds no path
-    weights: bytes
-    calibration: dict[str, Any]
+@dataclass(frozen=True)
+class StoredModel:
+    kind: str
+    settings: dict[str, Any]
+    files: Mapping[str, bytes]
+    origin: dict[str, Any] = field(default_factory=dict)
+
+    def manifest(self) -> bytes:
+        content = {
+            "format_version": FORMAT_VERSION,
+            "kind": self.kind,
+            "sha256": {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()},
+            "origin": self.origin,
+            "settings": self.settings,
+        }
+        return (json.dumps(content, indent=2) + "\n").encode()
+
+    @property
+    def label(self) -> str:
+        """Tells any two models apart, and holds no path."""
+        return f"{self.kind}-{hashlib.sha256(self.manifest()).hexdigest()[:8]}"
+
+    def arrays(self) -> Arrays:
+        with np.load(io.BytesIO(self.files[ARRAYS]), allow_pickle=False) as archive:
+            return dict(archive)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in (*self.files.items(), (MANIFEST, self.manifest())):
+            (folder / name).write_bytes(data)
+
+
+def packed(arrays: Arrays) -> bytes:
+    stream = io.BytesIO()
+    np.savez_compressed(stream, **arrays)  # type: ignore[arg-type]
+    return stream.getvalue()
 
 
 def shipped_names() -> list[str]:
@@ -34,25 +75,12 @@ def load_model(name_or_folder: str) -> StoredModel:
                 f"{folder / MANIFEST}: has format version {manifest['format_version']}, "
                 f"but this release reads version {FORMAT_VERSION}: upgrade subloc-annotate"
             )
-        weights = (folder / WEIGHTS).read_bytes()
-        if hashlib.sha256(weights).hexdigest() != manifest["sha256"]:
-            raise ModelError(f"{folder / WEIGHTS}: does not match its checksum: the file is damaged")
-        digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
-        return StoredModel(f"{manifest['kind']}-{digest[:8]}", weights, manifest["calibration"])
+        files = {name: (folder / name).read_bytes() for name in (GRAPH, ARRAYS) if name in manifest["sha256"]}
+        for name, data in files.items():
+            if hashlib.sha256(data).hexdigest() != manifest["sha256"][name]:
+                raise ModelError(f"{folder / name}: does not match its checksum: the file is damaged")
+        return StoredModel(manifest["kind"], manifest["settings"], files, manifest["origin"])
     except OSError as error:
         raise ModelError(f"{error.filename}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{folder / MANIFEST}: not a model manifest ({error!r})") from error
-
-
-def save_model(folder: Path, weights: bytes, calibration: dict[str, Any], origin: dict[str, Any]) -> None:
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "kind": "network",
-        "sha256": hashlib.sha256(weights).hexdigest(),
-        "origin": origin,
-        "calibration": calibration,
-    }
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / WEIGHTS).write_bytes(weights)
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")

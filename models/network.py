@@ -19,6 +19,7 @@ class Reading(NamedTuple):
     organism: Logits
     signal: Logits  # presence, then type
     genuine: Logits
+    summary: Logits  # the features from which the per-protein logits are made
 
 
 OUTPUTS = Reading._fields

@@ -22,6 +22,12 @@ def macro_f1(truth: Flags, called: Flags) -> float:
     return float(f1_by_class(truth, called)[truth.any(0)].mean())
 
 
+def mean_recall(truth: Flags, called: Flags) -> float:
+    """Each class that occurs weighs the same."""
+    present = truth.any(0)
+    return float(((truth & called).sum(0)[present] / truth.sum(0)[present]).mean())
+
+
 def micro_f1(truth: Flags, called: Flags) -> float:
     """With one location in each row of both, this is the accuracy."""
     return float(f1_by_class(truth.ravel(), called.ravel()))
@@ -31,9 +37,12 @@ def matthews_correlation(truth: Flags, called: Flags) -> float:
     return float(np.corrcoef(truth, called)[0, 1])
 
 
+def confidence_bins(confidence: NDArray[np.float64]) -> NDArray[np.int64]:
+    return np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+
+
 def calibration_error(confidence: NDArray[np.float64], right: Flags) -> float:
-    bins = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
+    return float(np.abs(np.bincount(confidence_bins(confidence), confidence - right)).sum() / len(right))
 
 
 def matched_segments(truth: Sequence[Span], called: Sequence[Span]) -> int:

@@ -17,6 +17,7 @@ EUKARYOTE_LOCATIONS = (
     "peroxisome",
     "plastid",
 )
+LOCATIONS = tuple(dict.fromkeys(PROKARYOTE_LOCATIONS + EUKARYOTE_LOCATIONS))
 
 # Each is a prefix of its domain's locations, so a slice of a model's output selects it.
 COMPARTMENTS = {

@@ -1,17 +1,18 @@
 """The `location` stage."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from subloc.annotator import Call, Option, Protein
+from subloc.annotator import Call, Context, InputError, Option, Protein, Status
 from subloc.annotator.options import probability
-from subloc.models.predictor import Analysis, flattened
-from subloc.models.vocabulary import COMPARTMENTS, EUKARYOTE_LOCATIONS, PROKARYOTE_LOCATIONS, PROKARYOTES
+from subloc.models.locator import flattened
+from subloc.models.predictor import MIN_CONFIDENCE
+from subloc.models.vocabulary import COMPARTMENTS, LOCATIONS
 
-from .shared_model import MODEL, ModelStage
+from .shared_model import BAYES_VARIANT, MODEL, ModelStage
 
-PROKARYOTE_MIN_CONFIDENCE = 0.7
-EUKARYOTE_MIN_CONFIDENCE = 0.4
 NEGLIGIBLE = 0.001
 
 
@@ -22,52 +23,68 @@ class LocationStage(ModelStage):
         Option(
             "min-confidence",
             None,
-            f"below this a call becomes `unknown`; auto is {PROKARYOTE_MIN_CONFIDENCE} for prokaryotes "
-            f"and {EUKARYOTE_MIN_CONFIDENCE} for eukaryotes",
+            "below this a call becomes `unknown`; auto is {prokaryote} for prokaryotes and {eukaryote} for "
+            "eukaryotes with a network, and 0 with other models".format(**MIN_CONFIDENCE),
             probability,
             metavar="P",
         ),
         MODEL,
+        BAYES_VARIANT,
     )
     needs = ("organism",)
     follows = ("trimmed", "topology")
     provides = ("location",)
 
-    def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
-        settled = [_organelle_call(protein) or protein.call for protein in proteins]
-        chains = [
-            (protein.sequence[protein.trimmed :], protein.start_complete and not protein.trimmed)
-            for protein, call in zip(proteins, settled, strict=True)
-            if not call
-        ]
-        analyses = iter(self.analyse(chains))
-        return [
-            replace(
-                protein, call=self._thresholded(call or self._predicted(protein, next(analyses)), protein)
-            )
-            for protein, call in zip(proteins, settled, strict=True)
-        ]
+    def __init__(self, settings: Mapping[str, Any], context: Context) -> None:
+        super().__init__(settings, context)
+        self._organisms: Counter[str] = Counter()
 
     def locations(self) -> Sequence[str]:
-        return PROKARYOTE_LOCATIONS + EUKARYOTE_LOCATIONS
+        return (*LOCATIONS, *self.locator.locations)
 
-    def _predicted(self, protein: Protein, analysis: Analysis) -> Call:
-        called, probabilities = self.predictor.locate(analysis, protein.organism)
+    def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
+        self._organisms.update(protein.organism for protein in proteins)
+        covered = self.locator.organisms
+        return self.context.map(
+            lambda protein: (
+                self._located(protein)
+                if protein.organism in covered
+                else replace(protein, status=Status.NOT_COVERED, call=None)
+            ),
+            proteins,
+        )
+
+    def finish(self) -> None:
+        if self._organisms and not self._organisms.keys() & self.locator.organisms:
+            ((organism, _),) = self._organisms.most_common(1)
+            raise InputError(
+                f"the {self.model.kind} model does not cover the organism '{organism}', "
+                f"only {', '.join(self.locator.organisms)}: use --model network, or correct --organism"
+            )
+
+    def _located(self, protein: Protein) -> Protein:
+        call = _organelle_call(protein) or protein.call or self._predicted(protein)
+        least = self.settings["min-confidence"]
+        if call.confidence < (
+            self.locator.default_min_confidence(protein.organism) if least is None else least
+        ):
+            call = replace(call, locations=())
+        return replace(protein, call=call)
+
+    def _predicted(self, protein: Protein) -> Call:
+        chain = protein.sequence[protein.trimmed :], protein.start_complete and not protein.trimmed
+        called, probabilities = self.locator.locate(*chain, protein.organism)
         if protein.organism_probabilities:
             # The call stands as far as the other possible organisms would agree with it.
             support = sum(
-                chance * self.predictor.locate(analysis, organism).probabilities.get(called[0], 0)
+                chance * self.locator.locate(*chain, organism).probabilities.get(called[0], 0)
                 for organism, chance in protein.organism_probabilities.items()
-                if chance > NEGLIGIBLE
+                if chance > NEGLIGIBLE and organism in self.locator.organisms
             )
-            probabilities = flattened(probabilities, min(1, support / probabilities[called[0]]))
+            probabilities = flattened(
+                probabilities, min(1, max(NEGLIGIBLE, support / probabilities[called[0]]))
+            )
         return Call.of(called, probabilities)
-
-    def _thresholded(self, call: Call, protein: Protein) -> Call:
-        least = self.settings["min-confidence"]
-        if least is None:
-            least = PROKARYOTE_MIN_CONFIDENCE if protein.organism in PROKARYOTES else EUKARYOTE_MIN_CONFIDENCE
-        return call if call.confidence >= least else replace(call, locations=())
 
 
 def _organelle_call(protein: Protein) -> Call | None:

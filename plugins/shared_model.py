@@ -1,13 +1,19 @@
-"""The `--model` option, and the one predictor that the built-in stages share."""
+"""The model options, and the loaded models that the built-in stages share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from subloc.annotator import InputError, Option, Stage
 from subloc.annotator.errors import unknown_name
-from subloc.models.model_folder import ModelError, load_model, shipped_names
+from subloc.models.bayes import DEFAULT_VARIANT, VARIANTS
+from subloc.models.loading import locator_of
+from subloc.models.locator import Locator
+from subloc.models.model_folder import ModelError, StoredModel, load_model, shipped_names
 from subloc.models.predictor import Analysis, Predictor
+
+DEFAULT_MODEL = "network"
 
 
 def _model(text: str) -> str:
@@ -16,17 +22,55 @@ def _model(text: str) -> str:
     return text
 
 
-MODEL = Option("model", "network", "a shipped model's name, or a model folder", _model, metavar="NAME")
+def _variant(text: str) -> str:
+    if text not in VARIANTS:
+        raise ValueError(unknown_name("variant", text, VARIANTS))
+    return text
+
+
+MODEL = Option("model", DEFAULT_MODEL, "network, nnpsl, bayes, or a model folder", _model, metavar="NAME")
+BAYES_VARIANT = Option(
+    "bayes-variant",
+    DEFAULT_VARIANT,
+    "for bayes: counts, residues or fractions, then a hyphen and 10, 20, 30, 40, 50 or all",
+    _variant,
+    metavar="NAME",
+)
+
+
+@contextmanager
+def as_input_errors() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise InputError(str(error)) from error
 
 
 class ModelStage(Stage):
+    def _stored(self, name: str) -> StoredModel:
+        with as_input_errors():
+            return self.context.shared((StoredModel, name), lambda: load_model(name))
+
+    def _locator(self, name: str) -> Locator:
+        model = self._stored(name)
+        variant = self.settings.get(BAYES_VARIANT.name, DEFAULT_VARIANT) if model.kind == "bayes" else ""
+        with as_input_errors():
+            return self.context.shared((Locator, name, variant), lambda: locator_of(model, variant))
+
+    @cached_property
+    def model(self) -> StoredModel:
+        return self._stored(self.settings["model"])
+
+    @cached_property
+    def locator(self) -> Locator:
+        return self._locator(self.settings["model"])
+
     @cached_property
     def predictor(self) -> Predictor:
-        name = self.settings["model"]
-        try:
-            return self.context.shared((Predictor, name), lambda: Predictor(load_model(name)))
-        except ModelError as error:
-            raise InputError(str(error)) from error
+        """Only a network tells organism and topology, so the shipped one stands in for the other kinds."""
+        network = self._locator(self.settings["model"] if self.model.kind == "network" else DEFAULT_MODEL)
+        assert isinstance(network, Predictor)
+        return network
 
     def analyse(self, chains: Sequence[tuple[str, bool]]) -> list[Analysis]:
         """Each chain is a sequence, and whether its start is complete."""
@@ -34,4 +78,6 @@ class ModelStage(Stage):
         return self.context.map(lambda chain: analyse(*chain), chains)
 
     def provenance(self) -> Mapping[str, object]:
-        return {**self.settings, "model": self.predictor.label}
+        unused = "" if self.model.kind == "bayes" else BAYES_VARIANT.name
+        label = self.context.shared(("label", self.settings["model"]), lambda: self.model.label)
+        return {name: value for name, value in self.settings.items() if name != unused} | {"model": label}

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from subloc.annotator import Call, Context, Option, Protein, Topology
+from subloc.models.model_folder import load_model
 from subloc.models.predictor import Analysis
 from subloc.models.vocabulary import EUKARYOTES
 
-from .shared_model import MODEL, ModelStage
+from .shared_model import MODEL, ModelStage, as_input_errors
 
 
 class TransmembraneStage(ModelStage):
@@ -17,14 +18,23 @@ class TransmembraneStage(ModelStage):
     options = (
         Option(
             "transmembrane",
-            "annotate",
-            "annotate: report segments; exclude: also call such proteins `membrane`; off: skip",
+            None,
+            "annotate: report segments; exclude: also call such proteins `membrane`; off: skip; "
+            "auto is exclude with nnpsl, else annotate",
             choices=("annotate", "exclude", "off"),
         ),
         MODEL,
     )
     follows = ("organism",)
     provides = ("topology",)
+
+    @classmethod
+    def settled(cls, settings: Mapping[str, Any]) -> Mapping[str, Any]:
+        if settings["transmembrane"]:
+            return settings
+        with as_input_errors():
+            knows_membranes = load_model(settings["model"]).kind != "nnpsl"
+        return {**settings, "transmembrane": "annotate" if knows_membranes else "exclude"}
 
     def __init__(self, settings: Mapping[str, Any], context: Context) -> None:
         super().__init__(settings, context)

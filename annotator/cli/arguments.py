@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Mapping, Sequence
-from typing import NoReturn
 
 from ..configuration import ENGINE_OPTIONS
 from ..errors import StageError, UsageError, unknown_name
@@ -10,14 +9,12 @@ from ..formats.catalogue import FORMATS
 from ..options import Option, as_text, names
 from ..stage import Stage
 from .annotate import PROGRAM
+from .shell import Parser
 
 OPTION_PREFIX = "option:"
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message} (see --help)")
-
+class AnnotateParser(Parser):
     def parse_all(self, arguments: Sequence[str]) -> argparse.Namespace:
         flags = [flag for action in self._actions for flag in action.option_strings]
         parsed, unknown = self.parse_known_intermixed_args(arguments)
@@ -47,6 +44,13 @@ def stage_parser() -> Parser:
         metavar="NAME",
         help="run this stage after the others",
     )
+    group.add_argument(
+        "--domains",
+        action="append_const",
+        const="domains",
+        dest="add_stage",
+        help="add the stage that locates a membrane protein's large loops",
+    )
     group.add_argument("--list-stages", action="store_true", help="describe the installed stages")
     group.add_argument(
         "--print-config", action="store_true", help="print the effective configuration as YAML"
@@ -54,8 +58,8 @@ def stage_parser() -> Parser:
     return parser
 
 
-def full_parser(stages: Mapping[str, type[Stage]]) -> Parser:
-    parser = Parser(
+def full_parser(stages: Mapping[str, type[Stage]]) -> AnnotateParser:
+    parser = AnnotateParser(
         PROGRAM,
         usage="%(prog)s INPUT [GENOME] [options]\n       %(prog)s --batch SHEET --outdir DIR [options]",
         description="Predicts where in the cell each protein lives, and writes it into the annotation.",
@@ -83,6 +87,7 @@ def full_parser(stages: Mapping[str, type[Stage]]) -> Parser:
     outputs.add_argument(
         "--multiqc", metavar="FILE", help="also write counts for MultiQC; name it *_mqc.json"
     )
+    outputs.add_argument("--candidates", metavar="FILE", help="also rank a bacterium's exposed proteins")
     outputs.add_argument("--ncbi", action="store_true", help="write qualifiers that are safe to submit")
     outputs.add_argument(
         "--select",

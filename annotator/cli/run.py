@@ -12,8 +12,11 @@ from ..configuration import DEFAULT_STAGES, choose_stages
 from ..errors import StageError, UsageError
 from ..inputs import STANDARD_STREAM
 from ..registry import distribution, installed_stages, load_stage
-from .annotate import complain
+from .annotate import PROGRAM
 from .arguments import described, full_parser, given_options, stage_parser
+from .shell import complain
+
+EXTRA_OUTPUTS = ("table", "proteins", "report", "multiqc", "candidates")
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -33,7 +36,7 @@ def run(arguments: Sequence[str]) -> int:
         return _run_batch(annotator, parsed)
     if parsed.input is None:
         raise UsageError("give an INPUT, as in `subloc-annotate genome.gff genome.fa` (see --help)")
-    extras = {name: getattr(parsed, name) for name in ("table", "proteins", "report", "multiqc")}
+    extras = {name: getattr(parsed, name) for name in EXTRA_OUTPUTS}
     # Standard output takes the result, unless another output asks for it.
     output = parsed.output or (None if STANDARD_STREAM in extras.values() else STANDARD_STREAM)
     with _progress_bar("protein", parsed.quiet) as progress:
@@ -70,10 +73,10 @@ def _run_batch(annotator: Annotator, parsed: argparse.Namespace) -> int:
             select=parsed.select,
             mature=parsed.mature,
             progress=progress,
-            **{name: getattr(parsed, name) for name in ("table", "proteins", "report", "multiqc")},
+            **{name: getattr(parsed, name) for name in EXTRA_OUTPUTS},
         )
     for sample, error in result.failures.items():
-        complain(f"sample {sample}: {error}")
+        complain(PROGRAM, f"sample {sample}: {error}")
     if not parsed.quiet:
         print(result, file=sys.stderr)
     return 1 if result.failures else 0

@@ -38,7 +38,7 @@ def _probabilities(call: Call, names: Mapping[str, str]) -> list[str]:
 
 
 class DeepLocWriter(OneDomainWriter):
-    tool, is_for_prokaryotes = "DeepLoc", False
+    tool, is_for_prokaryotes = "DeepLoc's format", False
     header = delimited(["Protein_ID", "Localizations", "Signals", *DEEPLOC_NAMES.values()], ",")
 
     def row(self, protein: Protein, call: Call) -> str:
@@ -51,7 +51,7 @@ class DeepLocWriter(OneDomainWriter):
 
 
 class DeepLocProWriter(OneDomainWriter):
-    tool, is_for_prokaryotes = "DeepLocPro", True
+    tool, is_for_prokaryotes = "DeepLocPro's format", True
     header = delimited(["", "ACC", "Localization", *DEEPLOCPRO_NAMES.values()], ",")
 
     def row(self, protein: Protein, call: Call) -> str:

@@ -35,11 +35,11 @@ class OneDomainWriter(Writer):
 
     def closing(self) -> Iterable[str]:
         summary = self.run.summary
-        covered = f"{self.tool}'s format is for {'prokaryotes' if self.is_for_prokaryotes else 'eukaryotes'}"
+        covered = f"{self.tool} is for {'prokaryotes' if self.is_for_prokaryotes else 'eukaryotes'}"
         if self._foreign and not self.written:
             raise InputError(
                 f"{summary.name}: the organism is {summary.organisms.most_common(1)[0][0]}, but {covered}: "
-                "choose another --format, or correct --organism"
+                "choose another output, or correct --organism"
             )
         if self._foreign:
             summary.notes.append(f"Left out of the result, since {covered}: {self._foreign:,} proteins")

@@ -47,7 +47,7 @@ def _sequence_id(protein: Protein) -> str:
 
 
 class PsortbTerseWriter(OneDomainWriter):
-    tool, is_for_prokaryotes = "PSORTb", True
+    tool, is_for_prokaryotes = "PSORTb's format", True
     header = "SeqID\tLocalization\tScore\n"
 
     def row(self, protein: Protein, call: Call) -> str:
@@ -56,7 +56,7 @@ class PsortbTerseWriter(OneDomainWriter):
 
 
 class PsortbWriter(OneDomainWriter):
-    tool, is_for_prokaryotes = "PSORTb", True
+    tool, is_for_prokaryotes = "PSORTb's format", True
 
     def row(self, protein: Protein, call: Call) -> str:
         name, score = _verdict(protein, call)

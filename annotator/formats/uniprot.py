@@ -21,14 +21,20 @@ _READ_CODES = ("ID", "AC", "DE", "GN", "OS", "OG", "OC", "OX", "FT", "  ")
 
 def read_uniprot(source: Source) -> Document:
     def proteins() -> Iterator[Protein]:
-        return (_protein(lines) for lines in _entries(source) if _is_entry(lines))
+        return map(entry_protein, whole_entries(source))
 
-    count = sum(map(_is_entry, _entries(source)))
+    count = sum(1 for _ in whole_entries(source))
     return Document(source.name, "uniprot", count, proteins, lambda run: UniprotRewriter(run, source))
 
 
-def _is_entry(lines: list[str]) -> bool:
-    return lines[-1].startswith("//")
+def whole_entries(source: Source) -> Iterator[list[str]]:
+    return (lines for lines in _entries(source) if lines[-1].startswith("//"))
+
+
+def is_fragment(lines: list[str]) -> bool:
+    return any(
+        line.startswith("DE") and re.search(r"Flags:.*Fragment|\(Fragments?\)", line, re.I) for line in lines
+    )
 
 
 def _entries(source: Source) -> Iterator[list[str]]:
@@ -56,7 +62,7 @@ def _entries(source: Source) -> Iterator[list[str]]:
         yield lines
 
 
-def _protein(lines: list[str]) -> Protein:
+def entry_protein(lines: list[str]) -> Protein:
     parts = defaultdict(list)
     for line in lines:
         if (line := line.lstrip(BYTE_ORDER_MARK)).startswith(_READ_CODES):
@@ -69,8 +75,7 @@ def _protein(lines: list[str]) -> Protein:
 
     accession = find(r"^([^;]+)", "AC")
     name = accession if accession and not accession.startswith(ACCESSION_PREFIX) else find(r"^(\S+)", "ID")
-    fragment = bool(re.search(r"Flags:.*Fragment|\(Fragments?\)", text["DE"]))
-    protein = given_protein(name, text["  "], find(r"Full=(.*?)(?: \{ECO|;)", "DE"), fragment)
+    protein = given_protein(name, text["  "], find(r"Full=(.*?)(?: \{ECO|;)", "DE"), is_fragment(lines))
     open_ends = re.findall(r"NON_TER +(\d+)", text["FT"])
     start_complete = protein.start_complete and "1" not in open_ends
     lineage = tuple(rank.strip() for rank in text["OC"].removesuffix(".").split(";"))

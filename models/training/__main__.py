@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from ..model_folder import save_model
+from ..model_folder import GRAPH, StoredModel
 from ..network import Network
 from .architecture import STUDENT, TEACHER
 from .batches import Examples
@@ -55,7 +55,9 @@ def main() -> None:
     weights = exported(student.network)
     calibration = calibrate(Network(weights), [corpus[index] for index in examples.homology.validation])
     origin = {"teacher": BACKBONE, "seed": seed, "steps": arguments.steps}
-    save_model(arguments.model, weights, asdict(calibration), origin)
+    StoredModel("network", {"calibration": asdict(calibration)}, {GRAPH: weights}, origin).save(
+        arguments.model
+    )
 
 
 if __name__ == "__main__":
