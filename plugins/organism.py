@@ -43,7 +43,7 @@ class OrganismStage(ModelStage):
     def _group(self, protein: Protein) -> str | None:
         """Proteins of one group share a verdict. In a metagenome, one without a contig stands alone."""
         if not self.settings["metagenome"]:
-            return ""
+            return protein.taxon.name if protein.taxon.lineage else ""  # a flat file may hold many species
         return protein.locus.contig if protein.locus else None
 
     def survey(self, proteins: Iterable[Protein]) -> None:
@@ -115,10 +115,11 @@ class OrganismStage(ModelStage):
         notes = []
         if self._stated:
             notes.append(f"Organism: {_listed(self._stated)} (from the file's lineage)")
-        if self._inferred and self.settings["metagenome"]:
-            notes.append(f"Organism: {_listed(self._inferred)} (proteins; inferred for each contig)")
+        if self._inferred and (self.settings["metagenome"] or len(self._verdicts) > 1):
+            unit = "contig" if self.settings["metagenome"] else "species"
+            notes.append(f"Organism: {_listed(self._inferred)} (inferred for each {unit})")
         elif self._inferred:
-            verdict = self._verdicts[""]
+            (verdict,) = self._verdicts.values()
             basis = f"{self._sampled:,} of the proteins" if self._sampled else "the organelle"
             notes.append(f"Organism: {verdict.organism} (from {basis}, confidence {verdict.confidence:.2f})")
         if self._doubted:

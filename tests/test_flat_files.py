@@ -4,7 +4,7 @@ import re
 import pytest
 from Bio import SeqIO, SwissProt
 from Bio.SeqUtils.CheckSum import crc64
-from helpers import EXAMPLE, LAMB, MALE, MALF, by_id, fasta
+from helpers import EXAMPLE, LAMB, MALE, MALF, by_id, fasta, table
 
 from subloc.annotator.lineage import organism_of
 
@@ -125,3 +125,14 @@ def test_prokkas_run_together_locus_line(run, write, record):
         + record.format("genbank").partition("\n")[2]
     )
     assert by_id(run(write("a.gb", text), "--format", "tsv").out)[MALE]["location"] == "periplasm"
+
+
+def test_species_with_unclear_lineages_are_judged_apart(run, write, sequences):
+    def species(name, chains):
+        return "".join(
+            entry(chain, "Bacteria; environmental samples.", f"OS   {name}.\n") for chain in chains
+        )
+
+    alone = table(run(write("a.dat", species("Rare", [sequences[MALE][:60]])), "--format", "tsv").out)
+    mixed = species("Rare", [sequences[MALE][:60]]) + species("Common", sequences.values())
+    assert table(run(write("b.dat", mixed), "--format", "tsv").out)[0] == alone[0]

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..vocabulary import ORGANISMS, PROKARYOTES, STATE_COUNT
+from ..vocabulary import EUKARYOTE_LOCATIONS, ORGANISMS, PROKARYOTE_LOCATIONS, PROKARYOTES, STATE_COUNT
 from .batches import Examples
 from .corpus import Entry
 from .objective import PRESENT, Objective
@@ -77,14 +77,7 @@ def _merge(entry: Entry, embedded: NDArray[np.int64], taught: Target) -> Target:
 
 def _possible_organisms(entry: Entry) -> NDArray[np.bool_]:
     terms = set(entry.weak_terms)
-    organelles = {
-        "nucleus",
-        "mitochondrion",
-        "endoplasmic_reticulum",
-        "golgi",
-        "lysosome_vacuole",
-        "peroxisome",
-    }
+    organelles = set(EUKARYOTE_LOCATIONS) - set(PROKARYOTE_LOCATIONS)
     possible: Iterable[str] = ORGANISMS
     if "plastid" in terms:
         possible = ("plant", "eukaryote")
