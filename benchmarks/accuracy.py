@@ -99,7 +99,7 @@ def prokaryotes(data: Path) -> None:
     show("accuracy", micro_f1, truth, ours, peer)
     show("macro-F1", macro_f1, truth, ours, peer)
     show("accuracy on `recent` rows", micro_f1, truth[recent], ours[recent], peer[recent])
-    right, answered = (truth & ours).any(1), column(results, "location") != "unknown"
+    right, answered = np.asarray((truth & ours).any(1)), column(results, "location") != "unknown"
     show_share("answered at the default threshold", answered)
     show_share("right among those answered", right[answered])
     show("calibration error", scoring.calibration_error, column(results, "confidence").astype(float), right)
@@ -126,7 +126,7 @@ def eukaryotes(data: Path) -> None:
     heading("Eukaryotes")
     show("micro-F1", micro_f1, truth, ours)
     show("macro-F1", macro_f1, truth, ours)
-    right = (truth & flags(column(results, "best_location"), names)).any(1)
+    right = np.asarray((truth & flags(column(results, "best_location"), names)).any(1))
     answered = column(predict(rows), "location") != "unknown"
     show_share("answered at the default threshold", answered)
     show_share("best location right among those answered", right[answered])

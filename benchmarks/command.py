@@ -19,7 +19,7 @@ def read_rows(path: Path) -> list[Row]:
 
 def predict(rows: Sequence[Row], *options: str) -> list[Row]:
     """The table's row for each input row, which gives a `sequence` and an `organism`."""
-    results = {}
+    results: dict[int, Row] = {}
     for organism in {row["organism"] for row in rows}:
         fasta = "".join(
             f">{n}\n{row['sequence']}\n" for n, row in enumerate(rows) if row["organism"] == organism

@@ -53,7 +53,9 @@ def sigmoid(logit: float) -> float:
 def ruled_out(organism: str, segments: Segments) -> tuple[str, ...]:
     """The locations that would contradict the topology."""
     if len(segments.helices) >= FEWEST_POLYTOPIC_HELICES:
-        return SOLUBLE
+        return (*SOLUBLE, "outer_membrane")
+    if segments.strands and organism == "gram-negative":
+        return ("cytoplasm", "cell_membrane", "periplasm")
     is_exported = segments.signal_length or segments.strands
     return ("cytoplasm",) if organism in PROKARYOTES and is_exported else ()
 

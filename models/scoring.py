@@ -38,7 +38,7 @@ def matthews_correlation(truth: Flags, called: Flags) -> float:
 
 
 def confidence_bins(confidence: NDArray[np.float64]) -> NDArray[np.int64]:
-    return np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    return (confidence * CALIBRATION_BINS).clip(max=CALIBRATION_BINS - 1).astype(np.int64)
 
 
 def calibration_error(confidence: NDArray[np.float64], right: Flags) -> float:

@@ -20,12 +20,17 @@ class Grammar(NamedTuple):
     state: int
     shortest: int
     longest: int
+    usual: float  # the mean and standard deviation of lengths in known structures
+    spread: float
     opening_cost: float
     least_evidence: float  # in expected residues; a protein with less is not searched
+    bonus: float = 0.0  # for each residue: unsure ends otherwise leave segments short
 
 
-HELICES = Grammar(HELIX, shortest=12, longest=32, opening_cost=1.0, least_evidence=5)
-STRANDS = Grammar(STRAND, shortest=5, longest=16, opening_cost=0.5, least_evidence=14)
+HELICES = Grammar(
+    HELIX, shortest=12, longest=32, usual=21.2, spread=3.7, opening_cost=3.0, least_evidence=5, bonus=0.4
+)
+STRANDS = Grammar(STRAND, shortest=5, longest=16, usual=8.9, spread=1.8, opening_cost=0.5, least_evidence=14)
 FEWEST_BARREL_STRANDS = 4  # trimeric barrels take four strands from each chain
 SHORTEST_SIGNAL, LONGEST_SIGNAL = 7, 90
 LEAST_SIGNAL_EVIDENCE = 5  # in expected residues
@@ -87,13 +92,14 @@ def _crossings(
     odds: Scores, grammar: Grammar, offset: int, first_side: int | None, last_side: int | None = None
 ) -> tuple[tuple[Span, ...], bool]:
     """The best path, by a semi-Markov Viterbi search, and whether it starts inside."""
-    state, shortest, longest, opening_cost, _ = grammar
+    state, shortest, longest, usual, spread, opening_cost, _, bonus = grammar
+    length_cost = 0.5 * ((np.arange(longest, shortest - 1, -1) - usual) / spread) ** 2
     length = odds.shape[1]
     loop = odds[INSIDE] + odds[OUTSIDE]
     sides = SIDE_WEIGHT * np.log(odds[:HELIX] / loop)
     # lead[side, i]: how much better the first i residues score as a loop on that side than as membrane.
     lead = np.zeros((2, length + 1))
-    np.cumsum(np.log(loop / odds[state]) + sides, axis=1, out=lead[:, 1:])
+    np.cumsum(np.log(loop / odds[state]) + sides - bonus, axis=1, out=lead[:, 1:])
 
     # Scores are relative to one loop over the whole prefix. `closed` has a segment ending at i, and
     # `entry` has one starting there, with `longest` impossible positions in front.
@@ -107,7 +113,7 @@ def _crossings(
     for start in range(0, length + 1, shortest):
         end = min(start + shortest, length + 1)
         if start:
-            closed[:, start:end] = windows[:, start:end].max(2) - cost[:, start:end]
+            closed[:, start:end] = (windows[:, start:end] - length_cost).max(2) - cost[:, start:end]
         running = np.maximum(np.maximum.accumulate(closed[:, start:end], axis=1), best)
         best = running[:, -1:]
         following = lead[:, start + 1 : end + 1]  # a loop has at least one residue
@@ -119,7 +125,7 @@ def _crossings(
     side = int((best[:, 0] + lead[:, -1]).argmax()) if last_side is None else last_side
     position = length + 1
     while end := int(closed[side, : max(position, 1)].argmax()):
-        position = end - longest + int(windows[side, end].argmax())
+        position = end - longest + int((windows[side, end] - length_cost).argmax())
         spans.append((offset + position + 1, offset + end))
         side = 1 - side
     return tuple(reversed(spans)), side == INSIDE

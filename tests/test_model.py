@@ -91,12 +91,12 @@ def paths(length, grammar, position=0):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_decoder_finds_the_best_path(seed):
-    grammar, length = topology.Grammar(HELIX, 3, 5, 0.3, 0), 12 + seed % 5
+    grammar, length = topology.Grammar(HELIX, 3, 5, 4, 1.5, 0.3, 0), 12 + seed % 5
     odds = np.exp(2 * np.random.default_rng(seed).normal(size=(4, length)))
     loop = odds[INSIDE] + odds[OUTSIDE]
 
     def score(spans, side):
-        total = -grammar.opening_cost * len(spans)
+        total = -sum(grammar.opening_cost + 0.5 * ((end - start + 1 - 4) / 1.5) ** 2 for start, end in spans)
         for i in range(length):
             if any(start <= i + 1 <= end for start, end in spans):
                 total += np.log(odds[HELIX, i])

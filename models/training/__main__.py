@@ -19,10 +19,11 @@ from .export import exported
 from .fitting import fit
 from .homology import find_homology
 from .targets import labelled_target
-from .teaching import taught_targets
+from .teaching import doubt_weak_prokaryote_labels, taught_targets
 from .validation import validation_report
 
 TEACHER_STEPS = (1500, 3000)  # the second teacher learns from the gaps that the first one fills
+FINISHING_STEPS = 2500
 
 
 def main() -> None:
@@ -45,12 +46,16 @@ def main() -> None:
     report = partial(validation_report, examples=examples)
     torch.set_num_threads(arguments.threads)
     targets = [labelled_target(entry) for entry in corpus]
+    teachers = []
     for number, steps in enumerate(TEACHER_STEPS):
         checkpoint = work / f"teacher-{number + 1}.pt"
-        teacher = fit(TEACHER, examples, targets, steps, seed + number, checkpoint, report)
-        targets = taught_targets(teacher, examples)
+        teachers.append(fit(TEACHER, examples, targets, steps, seed + number, checkpoint, report))
+        targets = taught_targets(teachers[-1], examples)
     student_seed = seed + len(TEACHER_STEPS)
     student = fit(STUDENT, examples, targets, arguments.steps, student_seed, work / "student.pt", report)
+    doubt_weak_prokaryote_labels(teachers[0], examples, targets)
+    checkpoint = work / "finished.pt"
+    student = fit(STUDENT, examples, targets, FINISHING_STEPS, student_seed + 1, checkpoint, report, student)
 
     weights = exported(student.network)
     calibration = calibrate(Network(weights), [corpus[index] for index in examples.homology.validation])

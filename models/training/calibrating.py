@@ -14,7 +14,7 @@ from ..vocabulary import EUKARYOTE_LOCATIONS, PROKARYOTES
 from .corpus import Entry
 from .targets import location_vector
 
-DOUBTED_SHARE = 0.01  # of real proteins, trusted by less than half
+DOUBTED_SHARE = 0.005  # of real proteins, trusted by less than half
 PULL_TO_IDENTITY = 3.0  # steadies the fit for rare locations
 THRESHOLDS = np.arange(0.2, 0.61, 0.025)
 THRESHOLD_SMOOTHING = 0.08

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..labelled import Labelled, class_sets, stratified_folds
 from ..locator import domain_of, logistic
-from ..model_folder import ARRAYS, StoredModel, packed
+from ..model_folder import ARRAYS, Arrays, StoredModel, packed
 from ..nnpsl import CompositionNetwork, Floats, composition_inputs
 from ..vocabulary import ORGANISMS
 
@@ -91,7 +91,7 @@ def train_nnpsl(rows: Sequence[Labelled], seed: int) -> StoredModel:
     sets = class_sets(
         {d: [row for row in rows if domain_of(row.organism) == d] for d in ("prokaryote", "eukaryote")}
     )
-    arrays = {}
+    arrays: Arrays = {}
     for domain, (names, own, labels) in sets.items():
         lesson = final_lesson(np.arange(len(own)), labels, len(names), rng)
         (network,) = train_networks(

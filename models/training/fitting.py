@@ -18,6 +18,7 @@ from .targets import Target
 STEPS_PER_CHECKPOINT = 500
 WARM_UP_STEPS = 100
 LEARNING_RATE = 3e-3
+TUNING_LEARNING_RATE = 1.2e-3
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +31,14 @@ def fit(
     seed: int,
     checkpoint: Path,
     report: Callable[[Objective], str] = lambda _: "",
+    start: Objective | None = None,
 ) -> Objective:
     """Returns the running average of the weights. A rerun goes on from the checkpoint."""
     torch.manual_seed(seed)
     objective = Objective(shape)
+    if start:
+        objective.load_state_dict(start.state_dict())
+    peak_rate = TUNING_LEARNING_RATE if start else LEARNING_RATE
     average = AveragedModel(objective, multi_avg_fn=get_ema_multi_avg_fn(0.98))
     optimisers = _optimisers(objective)
     parts: list[torch.nn.Module | torch.optim.Optimizer] = [objective, average, *optimisers]
@@ -58,9 +63,7 @@ def fit(
             done += 1
             for optimiser in optimisers:
                 for group in optimiser.param_groups:
-                    group["lr"] = LEARNING_RATE * min(
-                        done / WARM_UP_STEPS, 1, 0.01 + (1 - done / steps) / 0.7
-                    )
+                    group["lr"] = peak_rate * min(done / WARM_UP_STEPS, 1, 0.01 + (1 - done / steps) / 0.7)
                 optimiser.step()
                 optimiser.zero_grad()
             if done % 5 == 0:

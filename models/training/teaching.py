@@ -14,6 +14,7 @@ from .targets import Target, labelled_target, location_vector
 
 TEACHER_SHARE_OF_CURATED = 0.25
 TEACHER_SHARE_OF_WEAK = 0.5
+WEAK_LABEL_ODDS = 5
 # A prokaryotic protein has one location: the first of these among its terms.
 PROKARYOTE_TERMS = {
     "outer_membrane": "outer_membrane",
@@ -55,6 +56,25 @@ def taught_targets(teacher: Objective, examples: Examples) -> list[Target]:
     corpus = examples.corpus
     taught = predictions(teacher, examples, range(len(corpus)))
     return [_merge(*parts) for parts in zip(corpus, examples.embedded, taught, strict=True)]
+
+
+def doubt_weak_prokaryote_labels(
+    curated_teacher: Objective, examples: Examples, targets: list[Target]
+) -> None:
+    """Many come from cell fractions, which put hundreds of soluble mycobacterial proteins in the envelope.
+
+    So each becomes mere evidence, weighed against a teacher that learnt locations from curated labels alone.
+    """
+    indices = [
+        index
+        for index, (entry, target) in enumerate(zip(examples.corpus, targets, strict=True))
+        if not (entry.locations or entry.end_missing) and target.organism.argmax() < len(PROKARYOTES)
+    ]
+    for index, taught in zip(indices, predictions(curated_teacher, examples, indices), strict=True):
+        organism = int(targets[index].organism.argmax())
+        weak = _weak_locations(examples.corpus[index], ORGANISMS[organism])
+        belief = taught.locations[organism] * WEAK_LABEL_ODDS**weak
+        targets[index].locations = belief / belief.sum()
 
 
 def _merge(entry: Entry, embedded: NDArray[np.int64], taught: Target) -> Target:
