@@ -24,15 +24,13 @@ class Grammar(NamedTuple):
     spread: float
     opening_cost: float
     least_evidence: float  # in expected residues; a protein with less is not searched
-    bonus: float = 0.0  # for each residue: unsure ends otherwise leave segments short
 
 
-HELICES = Grammar(
-    HELIX, shortest=12, longest=32, usual=21.2, spread=3.7, opening_cost=3.0, least_evidence=5, bonus=0.4
-)
+HELICES = Grammar(HELIX, shortest=12, longest=32, usual=21.2, spread=3.7, opening_cost=1.0, least_evidence=5)
 STRANDS = Grammar(STRAND, shortest=5, longest=16, usual=8.9, spread=1.8, opening_cost=0.5, least_evidence=14)
 FEWEST_BARREL_STRANDS = 4  # trimeric barrels take four strands from each chain
 SHORTEST_SIGNAL, LONGEST_SIGNAL = 7, 90
+LEAST_SIGNAL_LOGIT = 0.5  # signal peptides are rarer in a genome than in training
 LEAST_SIGNAL_EVIDENCE = 5  # in expected residues
 # Neighbouring residues are not independent witnesses, so their sums are scaled down.
 SIDE_WEIGHT = 0.05
@@ -69,7 +67,7 @@ def decode(sequence: str, residues: Logits, signal: Logits) -> Segments:
 
 def _signal_peptide(sequence: str, residues: Logits, signal: Logits) -> tuple[int, str]:
     reach = min(LONGEST_SIGNAL, len(sequence) - 1)
-    if signal[0] <= 0 or reach < SHORTEST_SIGNAL:
+    if signal[0] <= LEAST_SIGNAL_LOGIT or reach < SHORTEST_SIGNAL:
         return 0, ""
     start = residues[:reach]
     log_odds = start[:, SIGNAL] - np.logaddexp.reduce(start[:, : STATE_COUNT - 1], axis=1)
@@ -92,14 +90,14 @@ def _crossings(
     odds: Scores, grammar: Grammar, offset: int, first_side: int | None, last_side: int | None = None
 ) -> tuple[tuple[Span, ...], bool]:
     """The best path, by a semi-Markov Viterbi search, and whether it starts inside."""
-    state, shortest, longest, usual, spread, opening_cost, _, bonus = grammar
+    state, shortest, longest, usual, spread, opening_cost, _ = grammar
     length_cost = 0.5 * ((np.arange(longest, shortest - 1, -1) - usual) / spread) ** 2
     length = odds.shape[1]
     loop = odds[INSIDE] + odds[OUTSIDE]
     sides = SIDE_WEIGHT * np.log(odds[:HELIX] / loop)
     # lead[side, i]: how much better the first i residues score as a loop on that side than as membrane.
     lead = np.zeros((2, length + 1))
-    np.cumsum(np.log(loop / odds[state]) + sides - bonus, axis=1, out=lead[:, 1:])
+    np.cumsum(np.log(loop / odds[state]) + sides, axis=1, out=lead[:, 1:])
 
     # Scores are relative to one loop over the whole prefix. `closed` has a segment ending at i, and
     # `entry` has one starting there, with `longest` impossible positions in front.

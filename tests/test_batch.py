@@ -104,10 +104,10 @@ def test_multiqc_reads_the_summary(run, sheet, tmp_path):
         "json",
     ]
     subprocess.run(command, check=True, capture_output=True)
-    (plotted,) = (tmp_path / "multiqc_data").glob("multiqc_subloc*.json")
-    assert json.loads(text_of(plotted))["one"]["periplasm"] == int(
-        matrix(tmp_path / "out")["one"]["periplasm"]
-    )
+    (plot,) = json.loads(text_of(tmp_path / "multiqc_data/multiqc_data.json"))["report_plot_data"].values()
+    bars = plot["datasets"][0]
+    (periplasm,) = (category["data"] for category in bars["cats"] if category["name"] == "periplasm")
+    assert periplasm[bars["samples"].index("one")] == int(matrix(tmp_path / "out")["one"]["periplasm"])
 
 
 @needs("snakemake")

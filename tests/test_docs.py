@@ -2,7 +2,7 @@ import re
 import shlex
 
 import pytest
-from helpers import EXAMPLE, MALE, ROOT, coding, fasta, line, text_of
+from helpers import EXAMPLE, MALE, ROOT, RPLA, coding, fasta, line, text_of
 
 GFF, GENOME = EXAMPLE
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -14,7 +14,7 @@ def blocks(page, language):
 
 @pytest.fixture
 def files(write, record, sequences):
-    gene = coding(sequences[MALE])
+    gene = coding(sequences[RPLA])
     write("genome.gff", text_of(GFF))
     write("genome.fa", text_of(GENOME) + fasta({"c": gene}))
     write("isolate.gff3", f"{text_of(GFF)}##FASTA\n{text_of(GENOME)}")
@@ -32,7 +32,7 @@ def test_recipes(run, files, tmp_path, command):
     run(*shlex.split(command)[1:])
     written = [text_of(path) for path in set(tmp_path.rglob("*")) - before if path.is_file()]
     assert all(written)
-    assert re.search("periplasm|secreted", "".join(written), re.I)
+    assert re.search(f"cytoplasm|mitochondrion|>{MALE}", "".join(written), re.I)
 
 
 def test_python_example(run, files, capfd):
