@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 from Bio import SeqIO, SwissProt
+from gffutils.feature import feature_from_line
 from helpers import DATA, TRANSLATOR, by_id, needs_data, table, text_of
 from test_gff_output import stripped
 
@@ -84,7 +85,15 @@ def test_annotation_runs_round_trips_and_finds_its_organism(automatic, annotatio
             f.qualifiers.get("subloc", []) for record in records for f in record.features if f.type == "CDS"
         ]
         assert [",".join(values) for values in written] == [row["location"] for row in rows]
-    elif "gff3" in annotation.name and shutil.which("gt"):
+    else:
+        features = [
+            feature_from_line(text)
+            for text in text_of(once).splitlines()
+            if "\tCDS\t" in text and "subloc" in text
+        ]
+        written = {",".join(feature.attributes.get("subloc", [])) for feature in features}
+        assert {""} != written <= {row["location"] for row in rows}
+    if "gff3" in annotation.name and shutil.which("gt"):
         before, after = (
             subprocess.run(["gt", "gff3validator", p], capture_output=True) for p in (annotation, once)
         )

@@ -1,9 +1,11 @@
 import csv
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
 from Bio import SeqIO
-from helpers import EXAMPLE, LAMB, MALE, RPLA, by_id, fasta, table
+from helpers import COMMAND, EXAMPLE, LAMB, MALE, RPLA, by_id, fasta, table
 
 
 def test_table_has_a_row_for_each_protein_in_order(run, write, sequences):
@@ -75,3 +77,12 @@ def test_funannotate_format(run):
     rows = [text.split("\t") for text in run(*EXAMPLE, "--format", "funannotate").out.splitlines()]
     assert {(len(row), row[1]) for row in rows} == {(3, "note")}
     assert "location periplasm" in next(row[2] for row in rows if row[0] == MALE)
+
+
+def test_progress_shows_on_a_terminal(tmp_path):
+    screen, terminal = os.openpty()
+    subprocess.run([COMMAND, *EXAMPLE, "-o", tmp_path / "out.gff"], stderr=terminal, check=True)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert b"/168" in shown

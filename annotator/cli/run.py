@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -89,7 +90,9 @@ def _progress_bar(unit: str, quiet: bool) -> Iterator[Progress | None]:
         return
     from tqdm import tqdm
 
-    with tqdm(desc="Reading", unit=unit, leave=False) as bar:
+    # Under `script` and in containers a terminal may report no size, and tqdm would then draw nothing.
+    columns, rows = os.get_terminal_size(sys.stderr.fileno())
+    with tqdm(desc="Reading", unit=unit, leave=False, ncols=(columns or 80) - 1, nrows=rows or 24) as bar:
 
         def show(done: int, total: int) -> None:
             if bar.total != total:
