@@ -41,6 +41,11 @@ def of(folder):
     return inputs(GENOMES / folder / "annotation.gff3.gz")
 
 
+def keywords(entry):
+    """Biopython takes the rest of a wrapped evidence tag for a keyword."""
+    return {name for word in entry.keywords if ":" not in (name := word.partition(" {")[0])}
+
+
 def named(path):
     return f"{path.parent.name}/{path.name}"
 
@@ -133,7 +138,5 @@ def test_uniprot_entries(run, write, name):
         assert sum(comment.startswith("SUBCELLULAR") for comment in new.comments) <= max(
             1, sum(comment.startswith("SUBCELLULAR") for comment in old.comments)
         )
-        assert {word.partition(" {")[0] for word in old.keywords} <= {
-            word.partition(" {")[0] for word in new.keywords
-        }
+        assert keywords(old) <= keywords(new)
         assert "\n".join(sequence_lines(old.sequence)) in text_of(path)

@@ -35,7 +35,8 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=23_000)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("subloc").setLevel(logging.INFO)
     work, seed = arguments.work, arguments.seed
     work.mkdir(parents=True, exist_ok=True)
 
