@@ -42,10 +42,8 @@ class TunedNetwork(Predictor):
         if domain not in self._names or analysis.summary is None:
             return super().probabilities(analysis, organism)
         names = self._names[domain]
-        logits = (
-            self.starting_logits(analysis, organism, names)
-            + np.append(analysis.summary, 1) @ self._layers[domain]
-        )
+        layer = self._layers[domain]
+        logits = self.starting_logits(analysis, organism, names) + analysis.summary @ layer[:-1] + layer[-1]
         values = (logistic if domain == "eukaryote" else softmax)(logits).tolist()
         return {
             name: value for name, value in zip(names, values, strict=True) if place_in(organism, name) == name

@@ -61,7 +61,7 @@ def _layer(
     def fitted(rows: NDArray[np.bool_], penalty: float) -> Floats:
         x, offset, target = features[rows], start[rows], truth[rows]
         weights, momentum, scale = np.zeros((3, features.shape[1], truth.shape[1]))
-        decay = np.append(np.full(len(mean), penalty), 1)[:, None]
+        decay = np.array([penalty] * len(mean) + [1])[:, None]
         for step in range(1, STEPS + 1):  # Adam, slowing to a stop
             gradient = x.T @ (activation(offset + x @ weights) - target) + decay * weights
             momentum += 0.1 * (gradient - momentum)
