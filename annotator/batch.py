@@ -70,7 +70,8 @@ def run_batch(
             raise UsageError(
                 f"{name}: in a batch, give a bare file name, which is used in each sample's folder"
             )
-    wanted.check(annotator.locations())
+    locations = annotator.locations()
+    wanted.check(locations)
     samples, ignored = read_samples(sheet, annotator.configuration.option_names)
     if clash := {sample.name for sample in samples} & {MATRIX, MULTIQC}:
         raise InputError(f"{sheet}: the sample name '{min(clash)}' is taken by one of the batch's own files")
@@ -94,7 +95,7 @@ def run_batch(
         except SublocError as error:
             result.failures[sample.name] = str(error)
     with whole_files([folder / MATRIX, folder / MULTIQC]) as (matrix, plot), writing(folder):
-        matrix.writelines(_matrix(receipts, annotator.locations()))
+        matrix.writelines(_matrix(receipts, locations))
         plot.write(multiqc_json({name: receipt["locations"] for name, receipt in receipts.items()}))
     return result
 

@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ class StoredModel:
         }
         return (json.dumps(content, indent=2) + "\n").encode()
 
-    @property
+    @cached_property
     def label(self) -> str:
         """Tells any two models apart, and holds no path."""
         return f"{self.kind}-{hashlib.sha256(self.manifest()).hexdigest()[:8]}"

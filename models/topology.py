@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .locator import logistic
 from .network import Logits
 from .vocabulary import CLEAVAGE, HELIX, INSIDE, OUTSIDE, SIGNAL, SIGNAL_TYPES, STATE_COUNT, STRAND
 
@@ -71,11 +72,9 @@ def _signal_peptide(sequence: str, residues: Logits, signal: Logits) -> tuple[in
         return 0, ""
     start = residues[:reach]
     log_odds = start[:, SIGNAL] - np.logaddexp.reduce(start[:, : STATE_COUNT - 1], axis=1)
-    if np.exp(-np.logaddexp(0, -log_odds)).sum() < LEAST_SIGNAL_EVIDENCE:
-        return (
-            0,
-            "",
-        )  # the protein looks exported, as flagellin does, but no stretch of it looks like the signal
+    # A protein may look exported, as flagellin does, though no stretch of it looks like the signal.
+    if logistic(log_odds).sum() < LEAST_SIGNAL_EVIDENCE:
+        return 0, ""
     scores = start[:, CLEAVAGE] + SIGNAL_STATE_WEIGHT * log_odds.cumsum()
     scores[: SHORTEST_SIGNAL - 1] = -np.inf
     types = dict(zip(SIGNAL_TYPES, signal[1:].tolist(), strict=True))

@@ -1,13 +1,14 @@
 """The `organism` stage."""
 
 import zlib
-from bisect import insort
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from subloc.annotator import Context, Option, Protein
+from subloc.annotator.code_inference import MOULD_AND_MYCOPLASMA
 from subloc.models.organism_evidence import Verdict, weigh_organisms
 from subloc.models.predictor import Analysis
 from subloc.models.vocabulary import ORGANISMS
@@ -17,7 +18,6 @@ from .shared_model import MODEL, ModelStage
 GENOME_SAMPLE = 2000  # costs little: the predictor remembers them for the later stages
 CONTIG_SAMPLE = 100
 CONTIGS_AT_ONCE = 256
-MYCOPLASMA_CODE = 4
 
 Sample = list[tuple[int, str, bool]]  # a hash, a sequence, and whether its start is complete
 
@@ -61,11 +61,12 @@ class OrganismStage(ModelStage):
                 # An organelle's own proteins look bacterial.
                 organelles[group].add(protein.organelle)
                 continue
-            mycoplasma_votes[group] += 1 if protein.genetic_code == MYCOPLASMA_CODE else -1
+            mycoplasma_votes[group] += 1 if protein.genetic_code == MOULD_AND_MYCOPLASMA else -1
             # The lowest hashes make a sample that the input order cannot change.
             item = zlib.crc32(protein.sequence.encode()), protein.sequence, protein.start_complete
-            if (len(sample) < size or item < sample[-1]) and item not in sample:
-                insort(sample, item)
+            place = bisect_left(sample, item)
+            if place < size and sample[place : place + 1] != [item]:
+                sample.insert(place, item)
                 del sample[size:]
         groups = list(samples)
         for start in range(0, len(groups), CONTIGS_AT_ONCE):

@@ -79,5 +79,5 @@ class ModelStage(Stage):
 
     def provenance(self) -> Mapping[str, object]:
         unused = "" if self.model.kind == "bayes" else BAYES_VARIANT.name
-        label = self.context.shared(("label", self.settings["model"]), lambda: self.model.label)
-        return {name: value for name, value in self.settings.items() if name != unused} | {"model": label}
+        recorded = {name: value for name, value in self.settings.items() if name != unused}
+        return recorded | {"model": self.model.label}

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from ..api import Annotator, Progress
 from ..config_file import ConfigFile, read_config
@@ -37,24 +38,20 @@ def run(arguments: Sequence[str]) -> int:
         return _run_batch(annotator, parsed)
     if parsed.input is None:
         raise UsageError("give an INPUT, as in `subloc-annotate genome.gff genome.fa` (see --help)")
-    extras = {name: getattr(parsed, name) for name in EXTRA_OUTPUTS}
     # Standard output takes the result, unless another output asks for it.
-    output = parsed.output or (None if STANDARD_STREAM in extras.values() else STANDARD_STREAM)
+    is_taken = any(getattr(parsed, name) == STANDARD_STREAM for name in EXTRA_OUTPUTS)
+    output = parsed.output or (None if is_taken else STANDARD_STREAM)
     with _progress_bar("protein", parsed.quiet) as progress:
         summary = annotator.annotate(
-            parsed.input,
-            parsed.genome,
-            output=output,
-            format=parsed.format,
-            ncbi=parsed.ncbi,
-            select=parsed.select,
-            mature=parsed.mature,
-            progress=progress,
-            **extras,
+            parsed.input, parsed.genome, output=output, progress=progress, **_output_settings(parsed)
         )
     if not parsed.quiet:
         print(summary, file=sys.stderr)
     return 0
+
+
+def _output_settings(parsed: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(parsed, name) for name in ("format", "ncbi", "select", "mature", *EXTRA_OUTPUTS)}
 
 
 def _run_batch(annotator: Annotator, parsed: argparse.Namespace) -> int:
@@ -66,15 +63,7 @@ def _run_batch(annotator: Annotator, parsed: argparse.Namespace) -> int:
         raise UsageError("with --batch the sheet names the inputs and --outdir takes the outputs")
     with _progress_bar("genome", parsed.quiet) as progress:
         result = run_batch(
-            annotator,
-            parsed.batch,
-            parsed.outdir,
-            format=parsed.format,
-            ncbi=parsed.ncbi,
-            select=parsed.select,
-            mature=parsed.mature,
-            progress=progress,
-            **{name: getattr(parsed, name) for name in EXTRA_OUTPUTS},
+            annotator, parsed.batch, parsed.outdir, progress=progress, **_output_settings(parsed)
         )
     for sample, error in result.failures.items():
         complain(PROGRAM, f"sample {sample}: {error}")

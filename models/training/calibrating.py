@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..calibration import RULED_OUT, Calibration, coherent_logits
+from ..locator import logistic, softmax
 from ..network import Logits, Network
 from ..organism_evidence import CONTRASTS, Contrast
 from ..scoring import f1_by_class
@@ -34,7 +35,7 @@ def calibrate(network: Network, entries: list[Entry]) -> Calibration:
             genuine.append(reading.genuine[0])
     scores, truth, prokaryote = np.array(logits), np.array(truths) == 1, np.isin(organisms, PROKARYOTES)
     scales, offsets = _independent_fit(scores[~prokaryote], truth[~prokaryote])
-    probabilities = 1 / (1 + np.exp(-scores[~prokaryote] * scales - offsets))
+    probabilities = logistic(scores[~prokaryote] * scales + offsets)
     return Calibration(
         prokaryote_scale=round(_exclusive_scale(scores[prokaryote], truth[prokaryote]), 3),
         eukaryote_scales=scales.round(3).tolist(),
@@ -59,7 +60,7 @@ def _contrast_fit(contrast: Contrast, logits: Logits, organisms: NDArray[np.str_
 
 def _exclusive_scale(logits: NDArray[np.float64], truth: NDArray[np.bool_]) -> float:
     def loss(scale: float) -> float:
-        right = np.exp(scale * logits[truth] - np.logaddexp.reduce(scale * logits, axis=1))
+        right = softmax(scale * logits)[truth]
         return float(-np.log(right + 1e-3).sum())  # a ruled-out truth must not decide the fit
 
     return float(min(np.arange(0.5, 1.5, 0.01), key=loss))
