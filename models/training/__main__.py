@@ -14,7 +14,7 @@ from .architecture import STUDENT, TEACHER
 from .batches import Examples
 from .calibrating import calibrate
 from .corpus import read_corpus
-from .embeddings import BACKBONE, Embeddings
+from .corpus_embeddings import BACKBONE, embedded_corpus
 from .export import exported
 from .fitting import fit
 from .homology import find_homology
@@ -41,8 +41,7 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
 
     corpus = read_corpus(arguments.tables)
-    embeddings = Embeddings(corpus, work)
-    embeddings.compute(arguments.threads)
+    embeddings = embedded_corpus(corpus, work, arguments.threads)
     examples = Examples(corpus, embeddings, find_homology(corpus, work, arguments.threads))
     report = partial(validation_report, examples=examples)
     torch.set_num_threads(arguments.threads)
@@ -60,7 +59,7 @@ def main() -> None:
 
     weights = exported(student.network)
     calibration = calibrate(Network(weights), [corpus[index] for index in examples.homology.validation])
-    origin = {"teacher": BACKBONE, "seed": seed, "steps": arguments.steps}
+    origin = {"teacher": BACKBONE.repository, "seed": seed, "steps": arguments.steps}
     StoredModel("network", {"calibration": asdict(calibration)}, {GRAPH: weights}, origin).save(
         arguments.model
     )

@@ -12,7 +12,7 @@ from torch.nn.functional import pad, relu
 
 from ..encoding import END_REACH, MISSING_START, PADDING, STRIDE
 from ..vocabulary import EUKARYOTE_LOCATIONS, HELIX, ORGANISMS, PROKARYOTES, SIGNAL_TYPES, STATE_COUNT
-from .embeddings import WIDTH as EMBEDDING_WIDTH
+from .corpus_embeddings import WIDTH as EMBEDDING_WIDTH
 from .targets import WEAK_TERMS
 
 PATCH = 4  # each level is this much coarser than the one before

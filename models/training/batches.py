@@ -13,7 +13,8 @@ from ..encoding import END_REACH, PADDING, START_REACH, STRIDE, encode, residue_
 from ..vocabulary import CLEAVAGE, PROKARYOTES, SIGNAL
 from . import augmentation
 from .corpus import Entry
-from .embeddings import Embeddings, embedded_positions
+from .corpus_embeddings import embedded_positions
+from .embeddings import Embeddings
 from .homology import Homology
 from .targets import Target, unlabelled_target
 

@@ -1,5 +1,6 @@
-"""Per-residue ESM-2 embeddings of the corpus, computed once and resumably."""
+"""ESM-2 embeddings, computed once and resumably, for the network's teachers and the refiner's heads."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -9,80 +10,42 @@ import torch
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from .corpus import Entry
+from ..refinement.language_model import LanguageModel
 
-BACKBONE = "facebook/esm2_t6_8M_UR50D"
-WIDTH = 320
-STEPS_PER_DEVIATION = 24  # int8 then covers five standard deviations
-BATCH_RESIDUES = 1600  # keeps a layer's activations in cache
-
-
-def embedded_positions(entry: Entry) -> NDArray[np.int64]:
-    """Both termini, which hold most sorting signals. Better labels earn a longer crop."""
-    if entry.topology or "outer_membrane" in entry.weak_terms:
-        head, tail = 640, 320
-    elif entry.locations:
-        head, tail = 448, 128
-    else:
-        head, tail = 256, 96
-    positions = np.arange(len(entry.sequence))
-    return positions[(positions < head) | (positions >= len(positions) - tail)]
+STEPS_PER_DEVIATION = 24  # int8 then spans five standard deviations
+SAMPLED_PROTEINS = 100
 
 
 class Embeddings:
-    """Standardised int8 embeddings on disk; entry `i` owns rows `offsets[i]` to `offsets[i + 1]`."""
+    """Standardised int8 embeddings on disk; sequence `i` owns rows `offsets[i]` to `offsets[i + 1]`."""
 
-    def __init__(self, corpus: list[Entry], work: Path) -> None:
-        self.corpus = corpus
-        self.offsets = np.cumsum([0] + [len(embedded_positions(entry)) for entry in corpus])
-        self.rows = open_array(work / "embeddings.npy", (int(self.offsets[-1]), WIDTH), np.int8)
-        self.done = open_array(work / "embeddings-done.npy", (len(corpus),), np.bool_)
+    def __init__(self, sequences: Sequence[str], width: int, stem: Path) -> None:
+        self.sequences = sequences
+        self.offsets = np.cumsum([0, *map(len, sequences)])
+        self.rows = open_array(Path(f"{stem}.npy"), (int(self.offsets[-1]), width), np.int8)
+        self.done = open_array(Path(f"{stem}-done.npy"), (len(sequences),), np.bool_)
+        self.mean, self.deviation = open_array(Path(f"{stem}-moments.npy"), (2, width), np.float32)
 
-    def compute(self, threads: int) -> None:
-        if self.done.all():
-            return
-        from transformers import AutoModel, AutoTokenizer
+    def __getitem__(self, index: int) -> NDArray[np.int8]:
+        return self.rows[self.offsets[index] : self.offsets[index + 1]]
 
-        tokenizer = AutoTokenizer.from_pretrained(BACKBONE)
-        model = AutoModel.from_pretrained(BACKBONE, add_pooling_layer=False, dtype=torch.bfloat16).eval()
-        vocabulary = tokenizer.get_vocab()
-        for layer in model.encoder.layer:
-            # The same function as one fused kernel, where the library spells it out in five.
-            layer.intermediate = torch.nn.Sequential(layer.intermediate.dense, torch.nn.GELU())
-
-        def embed(batch: list[int]) -> NDArray[np.float32]:
+    def compute(self, model: LanguageModel, threads: int) -> None:
+        def embed(sequence: str) -> NDArray[np.float32]:
             torch.set_num_threads(1)
-            tokens = [
-                [tokenizer.cls_token_id]
-                + [vocabulary.get(entry.sequence[i], vocabulary["X"]) for i in embedded_positions(entry)]
-                + [tokenizer.eos_token_id]
-                for entry in (self.corpus[index] for index in batch)
-            ]
-            with torch.inference_mode():
-                return np.asarray(model(torch.tensor(tokens)).last_hidden_state[:, 1:-1].float())
+            return model.embed(sequence).cpu().numpy()
 
-        sample = np.concatenate([embed([i])[0] for i in range(0, len(self.corpus), len(self.corpus) // 100)])
-        mean, scale = sample.mean(0), STEPS_PER_DEVIATION / sample.std(0)
+        def store(index: int) -> None:
+            standard = (embed(self.sequences[index]) - self.mean) / self.deviation
+            self[index][:] = np.clip(np.rint(standard * STEPS_PER_DEVIATION), -127, 127)
+            self.done[index] = True
 
-        def store(batch: list[int]) -> None:
-            quantised = np.clip(np.rint((embed(batch) - mean) * scale), -127, 127)
-            for index, values in zip(batch, quantised, strict=True):
-                self.rows[self.offsets[index] : self.offsets[index + 1]] = values
-            self.done[batch] = True
-
-        batches = self._pending_batches()
+        pending = np.flatnonzero(~self.done)
         with ThreadPoolExecutor(threads) as pool:
-            list(tqdm(pool.map(store, batches), "embedding", len(batches), mininterval=30))
-
-    def _pending_batches(self) -> list[list[int]]:
-        """Batches of equal length, which need no padding or attention mask."""
-        lengths = np.diff(self.offsets)
-        batches = []
-        for length in np.unique(lengths):
-            pending = np.flatnonzero((lengths == length) & ~self.done).tolist()
-            size = max(1, BATCH_RESIDUES // length)
-            batches += [pending[start : start + size] for start in range(0, len(pending), size)]
-        return batches
+            if not self.done.any():
+                chosen = self.sequences[:: max(1, len(self.sequences) // SAMPLED_PROTEINS)]
+                sample = np.concatenate(list(pool.map(embed, chosen)))
+                self.mean[:], self.deviation[:] = sample.mean(0), sample.std(0)
+            list(tqdm(pool.map(store, pending), "embedding", len(pending), mininterval=30))
 
 
 def open_array(path: Path, shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:

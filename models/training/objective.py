@@ -8,7 +8,8 @@ from ..encoding import STRIDE
 from ..vocabulary import CLEAVAGE, COMPARTMENTS, EUKARYOTE_LOCATIONS, ORGANISMS, PROKARYOTES, STATE_COUNT
 from .architecture import PATCH, SUMMARY_WIDTH, LocationNetwork, Outputs, Packed, Shape
 from .batches import BATCH_PROTEINS, Batch
-from .embeddings import STEPS_PER_DEVIATION, WIDTH
+from .corpus_embeddings import WIDTH
+from .embeddings import STEPS_PER_DEVIATION
 
 LOSS_WEIGHTS = {
     "prokaryote": 2.0,

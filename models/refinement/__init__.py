@@ -1,0 +1,1 @@
+"""The language model behind `--accurate`, and our heads on it. Needs PyTorch."""
