@@ -12,6 +12,7 @@ from .destinations import Destinations, write_all
 from .document import Document
 from .errors import InputError, UsageError
 from .inputs import STANDARD_STREAM, PathLike
+from .jobs import quick_turns
 from .options import as_text, names
 from .organelles import MITOCHONDRION, PLASTID
 from .outputs import check_destinations
@@ -67,7 +68,7 @@ class Annotator:
     def predict(self, source: AnyInput, genome: "GenomeInput | None" = None) -> list[Protein]:
         """Every protein of the input with its results, in input order. A string is a path."""
         pipeline = Pipeline(self.configuration, self._context)
-        with open_document(source, genome, self._translation_settings()) as document:
+        with open_document(source, genome, self._translation_settings()) as document, quick_turns():
             pipeline.survey(document)
             return [protein for batch in pipeline.batches(document) for protein in batch]
 
@@ -115,7 +116,7 @@ class Annotator:
         check_destinations(destinations.paths, inputs)
         pipeline = Pipeline(self.configuration, self._context)
         destinations.check(pipeline.locations)
-        with open_document(source, genome, self._translation_settings()) as document:
+        with open_document(source, genome, self._translation_settings()) as document, quick_turns():
             summary = Summary(document.name)
             run = Run(
                 self._provenance(pipeline, ncbi), pipeline.locations, pipeline.result_names, ncbi, summary

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, pairwise
 
 from .configuration import Configuration
 from .document import Document
@@ -10,7 +10,7 @@ from .errors import StageError, SublocError
 from .records import Protein
 from .stage import Context, Stage
 
-BATCH_PROTEINS = 512
+BATCH_PROTEINS, BATCH_RESIDUES = 512, 400_000
 
 
 class Pipeline:
@@ -41,8 +41,8 @@ class Pipeline:
                 stage.survey(protein for protein in document.proteins() if protein.predictable)
 
     def batches(self, document: Document) -> Iterator[list[Protein]]:
-        proteins = document.proteins()
-        while batch := list(islice(proteins, BATCH_PROTEINS)):
+        # Pairs, so that the next batch is foreseen before this one is processed.
+        for batch, _ in pairwise(chain(map(self._foreseen, _batched(document.proteins())), [[]])):
             for name in self.stages:
                 if places := [place for place, protein in enumerate(batch) if protein.predictable]:
                     processed = self._process(name, [batch[place] for place in places])
@@ -60,6 +60,13 @@ class Pipeline:
                 notes += stage.notes()
         return notes
 
+    def _foreseen(self, batch: list[Protein]) -> list[Protein]:
+        if predictable := [protein for protein in batch if protein.predictable]:
+            for name, stage in self.stages.items():
+                with _blamed(name):
+                    stage.foresee(predictable)
+        return batch
+
     def _process(self, name: str, proteins: Sequence[Protein]) -> Sequence[Protein]:
         stage, declared = self.stages[name], set(self.result_names)
         identities = [(protein.id, protein.locus) for protein in proteins]
@@ -70,6 +77,18 @@ class Pipeline:
         if undeclared := {result for protein in processed for result in protein.results} - declared:
             raise StageError(f"stage '{name}' must declare '{min(undeclared)}' in its `results`")
         return processed
+
+
+def _batched(proteins: Iterator[Protein]) -> Iterator[list[Protein]]:
+    batch, residues = [], 0
+    for protein in proteins:
+        batch.append(protein)
+        residues += len(protein.sequence)
+        if len(batch) == BATCH_PROTEINS or residues >= BATCH_RESIDUES:
+            yield batch
+            batch, residues = [], 0
+    if batch:
+        yield batch
 
 
 @contextmanager

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar, cast
 
+from .jobs import Job
 from .options import Option
 from .records import Protein
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-ITEMS_PER_TASK = 8
 
 
 class Context:
@@ -31,15 +31,17 @@ class Context:
             self._shared[key] = make()
         return cast(Result, self._shared[key])
 
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(max(1, self.threads - 1))
+
+    def start(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Job[Result]:
+        """Like `map`, but returns at once. The job's `results()` waits."""
+        return Job(function, items, self._pool, self.threads - 1)
+
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Runs on the user's threads, and keeps the order."""
-        if self.threads == 1 or len(items) <= ITEMS_PER_TASK:
-            return [function(item) for item in items]
-        tasks = [items[start : start + ITEMS_PER_TASK] for start in range(0, len(items), ITEMS_PER_TASK)]
-        with ThreadPoolExecutor(self.threads) as pool:
-            return [
-                result for part in pool.map(lambda task: list(map(function, task)), tasks) for result in part
-            ]
+        return self.start(function, items).results()
 
 
 class Stage:
@@ -62,6 +64,9 @@ class Stage:
 
     def survey(self, proteins: Iterable[Protein]) -> None:
         """May read through the whole input, as no stage has touched it, before the first batch."""
+
+    def foresee(self, proteins: Sequence[Protein]) -> None:
+        """Sees each batch early, as no stage has touched it, so that it may `start` work on spare threads."""
 
     def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
         """Returns the same proteins in the same order, with results added."""

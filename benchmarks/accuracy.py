@@ -15,7 +15,8 @@ from command import Row, predict, read_rows
 from numpy.typing import NDArray
 
 from subloc.models import scoring
-from subloc.models.scoring import Flags, Span, macro_f1, micro_f1
+from subloc.models.crossings import Span
+from subloc.models.scoring import Flags, macro_f1, micro_f1
 from subloc.models.vocabulary import COMPARTMENTS, EUKARYOTE_LOCATIONS, PROKARYOTE_LOCATIONS
 
 ATLAS_LOCATIONS = ("nucleus", "cytoplasm", "cell_membrane", "mitochondrion", "golgi", "endoplasmic_reticulum")

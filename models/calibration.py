@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .locator import Prediction, flattened
 from .topology import Segments
 from .vocabulary import COMPARTMENTS, EUKARYOTE_LOCATIONS, ORGANISMS, PROKARYOTES
 
@@ -24,26 +25,30 @@ class Calibration:
     doubtful_below: float
     organism_contrasts: dict[str, list[float]]
 
-    def probabilities(self, logits: list[float], organism: str) -> list[float]:
+    def probabilities(self, logits: list[float], organism: str) -> dict[str, float]:
         """Exclusive for prokaryotes, independent for eukaryotes."""
         if organism in PROKARYOTES:
             top = max(logits)
             odds = [math.exp(self.prokaryote_scale * (logit - top)) for logit in logits]
             total = sum(odds)
-            return [value / total for value in odds]
-        terms = zip(logits, self.eukaryote_scales, self.eukaryote_offsets, strict=False)
-        return [sigmoid(scale * logit + offset) for logit, scale, offset in terms]
+            values = [value / total for value in odds]
+        else:
+            terms = zip(logits, self.eukaryote_scales, self.eukaryote_offsets, strict=False)
+            values = [sigmoid(scale * logit + offset) for logit, scale, offset in terms]
+        return dict(zip(COMPARTMENTS[organism], values, strict=True))
 
-    def called(self, probabilities: dict[str, float], organism: str) -> tuple[str, ...]:
+    def prediction(self, probabilities: dict[str, float], organism: str, genuine_logit: float) -> Prediction:
+        # What does not look like a protein has no location to speak of.
+        trust = sigmoid(2 * (genuine_logit - self.doubtful_below))
+        return Prediction(self._called(probabilities, organism), flattened(probabilities, trust))
+
+    def _called(self, probabilities: dict[str, float], organism: str) -> tuple[str, ...]:
         """The most probable location comes first."""
         best, *others = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
         if organism in PROKARYOTES:
             return (best,)
         thresholds = dict(zip(EUKARYOTE_LOCATIONS, self.eukaryote_thresholds, strict=True))
         return best, *(name for name in others if probabilities[name] >= thresholds.get(name, 0.5))
-
-    def trust(self, genuine_logit: float) -> float:
-        return sigmoid(2 * (genuine_logit - self.doubtful_below))
 
 
 def sigmoid(logit: float) -> float:

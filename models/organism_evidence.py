@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .analysis import Analysis
 from .network import Logits
-from .predictor import Analysis
 from .vocabulary import EUKARYOTE_LOCATIONS, EUKARYOTES, ORGANISMS, PROKARYOTES
 
 CERTAIN = 0.98

@@ -1,30 +1,16 @@
 """The default model: sequences in; organism, topology and location out."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
+from .analysis import Analysis, Chain, RecentAnalyses
 from .calibration import Calibration, coherent_logits
-from .locator import Locator, Prediction, domain_of, flattened
+from .locator import Locator, Prediction, domain_of
 from .model_folder import GRAPH, StoredModel
-from .network import Logits, Network
-from .topology import Segments, decode
-from .vocabulary import COMPARTMENTS, LOCATIONS, ORGANISMS
+from .network import Network, Reading
+from .topology import decode
+from .vocabulary import LOCATIONS, ORGANISMS
 
-REMEMBERED_PROTEINS = 50_000
 MIN_CONFIDENCE = {"prokaryote": 0.7, "eukaryote": 0.4}
-
-
-class Analysis(NamedTuple):
-    """All that can be said of a sequence before its organism is known."""
-
-    organism: Logits
-    locations: Logits
-    genuine: float
-    segments: Segments
-    summary: NDArray[np.float16] | None
 
 
 class Predictor(Locator):
@@ -35,32 +21,28 @@ class Predictor(Locator):
 
     def __init__(self, model: StoredModel) -> None:
         self.calibration = Calibration(**model.settings["calibration"])
-        self._network = Network(model.files[GRAPH])
-        self.analyse = lru_cache(REMEMBERED_PROTEINS)(self._analyse)
+        self.network = Network(model.files[GRAPH])
+        self.recent = RecentAnalyses()
 
-    def _analyse(self, sequence: str, start_complete: bool) -> Analysis:
-        reading = self._network.read(sequence, start_complete)
-        # Copies, since a view would keep the runtime's whole buffer alive.
-        return Analysis(
-            reading.organism.copy(),
-            reading.locations.copy(),
-            float(reading.genuine[0]),
-            decode(sequence, reading.residues, reading.signal),
-            reading.summary.astype(np.float16) if self.keeps_summary else None,
-        )
+    def analyse(self, sequence: str, start_complete: bool) -> Analysis:
+        chain = sequence, start_complete
+        return self.recent.get(chain) or self.interpret([chain], [self.network.read(*chain)])[0]
+
+    def interpret(self, chains: Sequence[Chain], readings: Sequence[Reading]) -> list[Analysis]:
+        """Quicker for many proteins at once."""
+        decoded = decode([sequence for sequence, _ in chains], readings)
+        analyses = [Analysis.of(*pair, self.keeps_summary) for pair in zip(readings, decoded, strict=True)]
+        for chain, analysis in zip(chains, analyses, strict=True):
+            self.recent.add(chain, analysis)
+        return analyses
 
     def probabilities(self, analysis: Analysis, organism: str) -> dict[str, float]:
         logits = coherent_logits(analysis.locations, organism, analysis.segments)
-        return dict(
-            zip(COMPARTMENTS[organism], self.calibration.probabilities(logits, organism), strict=True)
-        )
+        return self.calibration.probabilities(logits, organism)
 
     def locate(self, sequence: str, start_complete: bool, organism: str) -> Prediction:
         analysis = self.analyse(sequence, start_complete)
-        probabilities = self.probabilities(analysis, organism)
-        # What does not look like a protein has no location to speak of.
-        trust = self.calibration.trust(analysis.genuine)
-        return Prediction(self.calibration.called(probabilities, organism), flattened(probabilities, trust))
+        return self.calibration.prediction(self.probabilities(analysis, organism), organism, analysis.genuine)
 
     def default_min_confidence(self, organism: str) -> float:
         return MIN_CONFIDENCE[domain_of(organism)]

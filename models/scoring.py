@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .crossings import Span
+
 Flags = NDArray[np.bool_]
-Span = tuple[int, int]
 
 CALIBRATION_BINS = 10
 SEGMENT_TOLERANCE = 5

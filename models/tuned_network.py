@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .analysis import Analysis
 from .calibration import RULED_OUT, ruled_out
 from .locator import domain_of, logistic, place_in, softmax
 from .model_folder import StoredModel
-from .predictor import Analysis, Predictor
+from .predictor import Predictor
 
 NEW_LOCATION_LOGIT = -4.0
 LEAST_PROBABILITY = 1e-4
@@ -39,7 +40,7 @@ class TunedNetwork(Predictor):
 
     def probabilities(self, analysis: Analysis, organism: str) -> dict[str, float]:
         domain = domain_of(organism)
-        if domain not in self._names or analysis.summary is None:
+        if domain not in self._names:
             return super().probabilities(analysis, organism)
         names = self._names[domain]
         layer = self._layers[domain]

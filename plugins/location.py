@@ -7,8 +7,9 @@ from typing import Any
 
 from subloc.annotator import Call, Context, InputError, Option, Protein, Status
 from subloc.annotator.options import probability
+from subloc.models.analysis import Chain
 from subloc.models.locator import flattened
-from subloc.models.predictor import MIN_CONFIDENCE
+from subloc.models.predictor import MIN_CONFIDENCE, Predictor
 from subloc.models.vocabulary import COMPARTMENTS, LOCATIONS
 
 from .shared_model import BAYES_VARIANT, MODEL, ModelStage
@@ -44,15 +45,14 @@ class LocationStage(ModelStage):
 
     def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
         self._organisms.update(protein.organism for protein in proteins)
-        covered = self.locator.organisms
-        return self.context.map(
-            lambda protein: (
-                self._located(protein)
-                if protein.organism in covered
-                else replace(protein, status=Status.NOT_COVERED, call=None)
-            ),
-            proteins,
-        )
+        if isinstance(self.locator, Predictor):
+            self.analyse([trimmed_chain(protein) for protein in proteins if not protein.call])
+        return [
+            self._located(protein)
+            if protein.organism in self.locator.organisms
+            else replace(protein, status=Status.NOT_COVERED, call=None)
+            for protein in proteins
+        ]
 
     def finish(self) -> None:
         if self._organisms and not self._organisms.keys() & self.locator.organisms:
@@ -72,7 +72,7 @@ class LocationStage(ModelStage):
         return replace(protein, call=call)
 
     def _predicted(self, protein: Protein) -> Call:
-        chain = protein.sequence[protein.trimmed :], protein.start_complete and not protein.trimmed
+        chain = trimmed_chain(protein)
         called, probabilities = self.locator.locate(*chain, protein.organism)
         if protein.organism_probabilities:
             # The call stands as far as the other possible organisms would agree with it.
@@ -85,6 +85,10 @@ class LocationStage(ModelStage):
                 probabilities, min(1, max(NEGLIGIBLE, support / probabilities[called[0]]))
             )
         return Call.of(called, probabilities)
+
+
+def trimmed_chain(protein: Protein) -> Chain:
+    return protein.sequence[protein.trimmed :], protein.start_complete and not protein.trimmed
 
 
 def _organelle_call(protein: Protein) -> Call | None:

@@ -9,15 +9,15 @@ from typing import Any
 
 from subloc.annotator import Context, Option, Protein
 from subloc.annotator.code_inference import MOULD_AND_MYCOPLASMA
+from subloc.models.analysis import Analysis
 from subloc.models.organism_evidence import Verdict, weigh_organisms
-from subloc.models.predictor import Analysis
 from subloc.models.vocabulary import ORGANISMS
 
 from .shared_model import MODEL, ModelStage
 
 GENOME_SAMPLE = 2000  # costs little: the predictor remembers them for the later stages
 CONTIG_SAMPLE = 100
-CONTIGS_AT_ONCE = 256
+CONTIGS_AT_ONCE = 64
 
 Sample = list[tuple[int, str, bool]]  # a hash, a sequence, and whether its start is complete
 
@@ -69,6 +69,8 @@ class OrganismStage(ModelStage):
                 sample.insert(place, item)
                 del sample[size:]
         groups = list(samples)
+        if groups:
+            self.predictor.recent.make_room(sum(map(len, samples.values())))
         for start in range(0, len(groups), CONTIGS_AT_ONCE):
             part = groups[start : start + CONTIGS_AT_ONCE]
             analyses = iter(self.analyse([item[1:] for group in part for item in samples[group]]))

@@ -7,11 +7,14 @@ from pathlib import Path
 
 from subloc.annotator import InputError, Option, Stage
 from subloc.annotator.errors import unknown_name
+from subloc.models.analysis import Analysis, Chain
 from subloc.models.bayes import DEFAULT_VARIANT, VARIANTS
 from subloc.models.loading import locator_of
 from subloc.models.locator import Locator
 from subloc.models.model_folder import ModelError, StoredModel, load_model, shipped_names
-from subloc.models.predictor import Analysis, Predictor
+from subloc.models.predictor import Predictor
+
+from .read_ahead import ReadAhead
 
 DEFAULT_MODEL = "network"
 
@@ -72,10 +75,12 @@ class ModelStage(Stage):
         assert isinstance(network, Predictor)
         return network
 
-    def analyse(self, chains: Sequence[tuple[str, bool]]) -> list[Analysis]:
-        """Each chain is a sequence, and whether its start is complete."""
-        analyse = self.predictor.analyse
-        return self.context.map(lambda chain: analyse(*chain), chains)
+    @cached_property
+    def read_ahead(self) -> ReadAhead:
+        return ReadAhead(self.predictor, self.context)
+
+    def analyse(self, chains: Sequence[Chain]) -> list[Analysis]:
+        return self.read_ahead.analyses(chains) if chains else []
 
     def provenance(self) -> Mapping[str, object]:
         unused = "" if self.model.kind == "bayes" else BAYES_VARIANT.name

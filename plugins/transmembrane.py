@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from subloc.annotator import Call, Context, Option, Protein, Topology
+from subloc.models.analysis import Analysis
 from subloc.models.model_folder import load_model
-from subloc.models.predictor import Analysis
 from subloc.models.vocabulary import EUKARYOTES
 
 from .shared_model import MODEL, ModelStage, as_input_errors
@@ -39,6 +39,10 @@ class TransmembraneStage(ModelStage):
     def __init__(self, settings: Mapping[str, Any], context: Context) -> None:
         super().__init__(settings, context)
         self._helical = self._barrels = self._signals = 0
+
+    def foresee(self, proteins: Sequence[Protein]) -> None:
+        if self.settings["transmembrane"] != "off":
+            self.read_ahead.start((protein.sequence, protein.start_complete) for protein in proteins)
 
     def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
         if self.settings["transmembrane"] == "off":

@@ -8,7 +8,7 @@ import pytest
 from helpers import EXAMPLE, LAMB, MALE, MALF, RPLA, RPOB, by_id, fasta
 
 from subloc.annotator import Annotator
-from subloc.models import scoring, topology
+from subloc.models import crossings, scoring
 from subloc.models.model_folder import SHIPPED
 from subloc.models.vocabulary import COMPARTMENTS, HELIX, INSIDE, OUTSIDE
 
@@ -91,7 +91,7 @@ def paths(length, grammar, position=0):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_decoder_finds_the_best_path(seed):
-    grammar, length = topology.Grammar(HELIX, 3, 5, 4, 1.5, 0.3, 0), 12 + seed % 5
+    grammar, length = crossings.Grammar(HELIX, 3, 5, 4, 1.5, 0.3), 12 + seed % 5
     odds = np.exp(2 * np.random.default_rng(seed).normal(size=(4, length)))
     loop = odds[INSIDE] + odds[OUTSIDE]
 
@@ -102,10 +102,11 @@ def test_decoder_finds_the_best_path(seed):
                 total += np.log(odds[HELIX, i])
             else:
                 here = (side + sum(end <= i for _, end in spans)) % 2
-                total += np.log(loop[i]) + topology.SIDE_WEIGHT * np.log(odds[here, i] / loop[i])
+                total += np.log(loop[i]) + crossings.SIDE_WEIGHT * np.log(odds[here, i] / loop[i])
         return total
 
-    spans, starts_inside = topology._crossings(odds, grammar, 0, None)
+    neighbours = [crossings.Search(np.tile(odds, 2)[:, 1:end]) for end in (10, 16, 24)]
+    *_, (spans, starts_inside) = crossings.best_paths([*neighbours, crossings.Search(odds)], grammar)
     candidates = [*paths(length, grammar)]
     candidates += [((1, end), *rest) for end in (3, 4, 5) for rest in paths(length, grammar, end)]
     best = max(score(path, side) for path in candidates for side in (INSIDE, OUTSIDE))

@@ -12,7 +12,7 @@ from ..model_folder import GRAPH, StoredModel
 from ..network import Network
 from .architecture import STUDENT, TEACHER
 from .batches import Examples
-from .calibrating import calibrate
+from .calibrating import analysed, calibrate
 from .corpus import read_corpus
 from .corpus_embeddings import BACKBONE, embedded_corpus
 from .export import exported
@@ -58,7 +58,9 @@ def main() -> None:
     student = fit(STUDENT, examples, targets, FINISHING_STEPS, student_seed + 1, checkpoint, report, student)
 
     weights = exported(student.network)
-    calibration = calibrate(Network(weights), [corpus[index] for index in examples.homology.validation])
+    validation = [corpus[index] for index in examples.homology.validation]
+    analyses = analysed(Network(weights), validation)
+    calibration = calibrate(validation, analyses, [analysis.locations for analysis in analyses])
     origin = {"teacher": BACKBONE.repository, "seed": seed, "steps": arguments.steps}
     StoredModel("network", {"calibration": asdict(calibration)}, {GRAPH: weights}, origin).save(
         arguments.model

@@ -5,6 +5,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from ..analysis import Analysis
 from ..calibration import RULED_OUT, Calibration, coherent_logits
 from ..locator import logistic, softmax
 from ..network import Logits, Network
@@ -21,18 +22,23 @@ THRESHOLDS = np.arange(0.2, 0.61, 0.025)
 THRESHOLD_SMOOTHING = 0.08
 
 
-def calibrate(network: Network, entries: list[Entry]) -> Calibration:
+def analysed(network: Network, entries: list[Entry]) -> list[Analysis]:
+    readings = [network.read(entry.sequence, entry.sequence.startswith("M")) for entry in entries]
+    decoded = decode([entry.sequence for entry in entries], readings)
+    return [Analysis.of(*pair, keep_summary=False) for pair in zip(readings, decoded, strict=True)]
+
+
+def calibrate(entries: list[Entry], analyses: list[Analysis], locations: list[Logits]) -> Calibration:
+    """`locations` are the logits to calibrate: the network's own, or their blend with the refiner's."""
     logits, truths, organisms, organism_logits, genuine = [], [], [], [], []
-    for entry in entries:
+    for entry, analysis, given in zip(entries, analyses, locations, strict=True):
         if entry.organism and entry.locations:
-            reading = network.read(entry.sequence, entry.sequence.startswith("M"))
-            segments = decode(entry.sequence, reading.residues, reading.signal)
-            own = coherent_logits(reading.locations, entry.organism, segments)
+            own = coherent_logits(given, entry.organism, analysis.segments)
             logits.append(own + [-2 * RULED_OUT] * (len(EUKARYOTE_LOCATIONS) - len(own)))
             truths.append(location_vector(entry.locations, entry.organism))
             organisms.append(entry.organism)
-            organism_logits.append(reading.organism)
-            genuine.append(reading.genuine[0])
+            organism_logits.append(analysis.organism)
+            genuine.append(analysis.genuine)
     scores, truth, prokaryote = np.array(logits), np.array(truths) == 1, np.isin(organisms, PROKARYOTES)
     scales, offsets = _independent_fit(scores[~prokaryote], truth[~prokaryote])
     probabilities = logistic(scores[~prokaryote] * scales + offsets)
