@@ -12,7 +12,7 @@ from .destinations import Destinations, write_all
 from .document import Document
 from .errors import InputError, UsageError
 from .inputs import STANDARD_STREAM, PathLike
-from .jobs import quick_turns
+from .interpreter import tuned_interpreter
 from .options import as_text, names
 from .organelles import MITOCHONDRION, PLASTID
 from .outputs import check_destinations
@@ -62,13 +62,12 @@ class Annotator:
             name.replace("-", "_"): value for name, value in (*self._options.items(), *options.items())
         }
         other.configuration = configure(self._stages, self._file, other._options)
-        other._context = self._context.with_threads(other.configuration.threads)
         return other
 
     def predict(self, source: AnyInput, genome: "GenomeInput | None" = None) -> list[Protein]:
         """Every protein of the input with its results, in input order. A string is a path."""
         pipeline = Pipeline(self.configuration, self._context)
-        with open_document(source, genome, self._translation_settings()) as document, quick_turns():
+        with tuned_interpreter(), open_document(source, genome, self._translation_settings()) as document:
             pipeline.survey(document)
             return [protein for batch in pipeline.batches(document) for protein in batch]
 
@@ -116,7 +115,7 @@ class Annotator:
         check_destinations(destinations.paths, inputs)
         pipeline = Pipeline(self.configuration, self._context)
         destinations.check(pipeline.locations)
-        with open_document(source, genome, self._translation_settings()) as document, quick_turns():
+        with tuned_interpreter(), open_document(source, genome, self._translation_settings()) as document:
             summary = Summary(document.name)
             run = Run(
                 self._provenance(pipeline, ncbi), pipeline.locations, pipeline.result_names, ncbi, summary

@@ -9,7 +9,7 @@ from .codons import genetic_code
 STANDARD, BACTERIAL = 1, 11
 VERTEBRATE_MITOCHONDRIAL, YEAST_MITOCHONDRIAL, MOULD_AND_MYCOPLASMA, INVERTEBRATE_MITOCHONDRIAL = 2, 3, 4, 5
 # Stop codons can only reveal codes that reassign them: TGA (4), TAG (15), or TAA and TAG (6).
-NUCLEAR_CODES = (STANDARD, MOULD_AND_MYCOPLASMA, 15, 6)
+NUCLEAR_CODES: tuple[int, ...] = (STANDARD, MOULD_AND_MYCOPLASMA, 15, 6)
 FEWEST_WITNESSES = 3
 LEAST_WITNESS_SHARE = 0.1
 LEAST_BACTERIAL_START_SHARE = 0.01
@@ -38,15 +38,18 @@ def infer_nuclear_codes(readings: Mapping[str, Sequence[Reading]]) -> dict[str, 
 
 def _fit(readings: Sequence[Reading]) -> Counter[int]:
     """A point for each CDS that a code reads through, and another if it then finds the stop."""
-    points: Counter[int] = Counter()
-    for reading in readings:
-        last_codon = reading.dna[len(reading.dna) // 3 * 3 - 3 :][:3]
+    codes = {number: genetic_code(number) for number in NUCLEAR_CODES}
+    endings: Counter[tuple[tuple[int, ...], str]] = Counter()
+    for dna, _, _ in readings:
         # The other codes' stops are among the standard ones, so most CDS need one translation.
-        open_in_all = "*" not in genetic_code(STANDARD).translate(reading.dna)[:-1]
-        for number in NUCLEAR_CODES:
-            code = genetic_code(number)
-            if open_in_all or "*" not in code.translate(reading.dna)[:-1]:
-                points[number] += 1 + (last_codon in code.stops)
+        open_in = NUCLEAR_CODES
+        if "*" in codes[STANDARD].translate(dna)[:-1]:
+            open_in = tuple(number for number, code in codes.items() if "*" not in code.translate(dna)[:-1])
+        endings[open_in, dna[len(dna) // 3 * 3 - 3 :][:3]] += 1
+    points: Counter[int] = Counter()
+    for (open_in, last_codon), count in endings.items():
+        for number in open_in:
+            points[number] += count * (1 + (last_codon in codes[number].stops))
     return points
 
 

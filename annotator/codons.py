@@ -18,7 +18,8 @@ _BASE_BITS = bytes(
     sum(1 << _BASES.index(base) for base in ambiguous_dna_values.get(chr(byte), _BASES))
     for byte in range(256)
 )
-_PLACES = np.array([256, 16, 1], np.uint16)
+# Three such bytes, read as one number, index the table of residues.
+_CODON_MASK = np.intp(0x0F0F0F)
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,9 @@ class GeneticCode:
 
     def translate(self, dna: str) -> str:
         """Whole codons only; a stop is `*`."""
-        bits = np.frombuffer(
-            dna.encode("ascii", "replace").translate(_BASE_BITS), np.uint8, len(dna) // 3 * 3
-        )
-        return self.residues.take(bits.reshape(-1, 3) @ _PLACES).tobytes().decode()
+        bits = (dna + "N").encode("ascii", "replace").translate(_BASE_BITS)
+        words = np.ndarray(len(dna) // 3, "<u4", bits, 0, 3)
+        return self.residues.take(words & _CODON_MASK).tobytes().decode()
 
 
 def reverse_complement(dna: str) -> str:
@@ -49,7 +49,9 @@ def genetic_code(number: int) -> GeneticCode:
     allowed = np.arange(16)[:, None] >> np.arange(4) & 1
     for _ in range(3):
         meanings = np.bitwise_or.reduce(np.moveaxis(meanings, 0, -1)[..., None, :] * allowed, -1)
-    residues = np.full(meanings.size, ord("X"), np.uint8)
+    residues = np.zeros((16, 256, 256), np.uint8)
+    used = residues[:, :16, :16].T  # by first, second and third base
+    used[:] = ord("X")
     for group, letter in ({letter: letter for letter in letters} | _AMBIGUOUS_RESIDUES).items():
-        residues[meanings.ravel() == sum(1 << letters.index(member) for member in group)] = ord(letter)
-    return GeneticCode(frozenset(table.start_codons), frozenset(table.stop_codons), residues)
+        used[meanings == sum(1 << letters.index(member) for member in group)] = ord(letter)
+    return GeneticCode(frozenset(table.start_codons), frozenset(table.stop_codons), residues.ravel())

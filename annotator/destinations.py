@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import IO
 
 from .document import Document
@@ -17,8 +16,6 @@ from .inputs import PathLike
 from .outputs import whole_files, writing
 from .records import UNKNOWN, Protein
 from .writer import Run, Writer
-
-PIECES_PER_WRITE = 4096
 
 
 @dataclass(frozen=True)
@@ -67,10 +64,8 @@ class Destinations:
 
 def write_all(paths: Sequence[PathLike], writers: Sequence[Writer], batches: Iterator[list[Protein]]) -> None:
     def write(path: PathLike, stream: IO[str], pieces: Iterable[str]) -> None:
-        pieces = iter(pieces)
-        while group := list(islice(pieces, PIECES_PER_WRITE)):
-            with writing(path):
-                stream.write("".join(group))
+        with writing(path):
+            stream.writelines(pieces)
 
     with whole_files(paths) as streams:
         outputs = list(zip(paths, streams, writers, strict=True))

@@ -1,7 +1,7 @@
 """What an annotation says about its genes and sequences, whatever its format."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,16 +9,18 @@ from Bio.Data.IUPACData import protein_letters_3to1_extended
 
 from .records import Taxon
 
-Attributes = Mapping[str, Sequence[str]]
+Attributes = Mapping[str, str]  # several values are joined by commas
+
+MOST_DIGITS = 18
 
 _RESIDUES = {name.lower(): letter for name, letter in protein_letters_3to1_extended.items()} | {
     "sec": "U",
     "term": "*",
 }
 _GENE_FINDERS = re.compile(
-    "ab initio|prodigal|pyrodigal|augustus|genemark|glimmer|snap|geneid|fgenesh|genscan|helixer|phanotate",
-    re.I,
+    "ab initio|prodigal|pyrodigal|augustus|genemark|glimmer|snap|geneid|fgenesh|genscan|helixer|phanotate"
 )
+_RECODING = re.compile(r"pos:((?:(?!pos:).)*?),\s*aa:\s*(\w+)")
 _HOMOLOGY = re.compile("similar to|protein motif|uniref|uniprot", re.I)
 
 
@@ -29,6 +31,14 @@ class Segment(NamedTuple):
     strand: str
     phase: int
     feature_number: int  # the line, or the index of a record's feature
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start + 1
+
+    def fits(self, sequence_length: int) -> bool:
+        """On a circle, it may run past the end once."""
+        return 0 < self.end <= 2 * sequence_length and 0 <= self.length <= sequence_length
 
 
 @dataclass(slots=True)
@@ -59,7 +69,11 @@ class CodingSequence:
     trans_spliced: bool = False
     fault: str = ""
     # Lines that share nothing but a parent are exons, unless each proves to be a whole gene.
-    as_separate_genes: Sequence["CodingSequence"] = ()
+    as_separate_genes: Callable[[], Iterator["CodingSequence"]] | None = None
+
+    @property
+    def length(self) -> int:
+        return sum([segment.length for segment in self.segments])
 
 
 @dataclass(slots=True)
@@ -85,33 +99,41 @@ class Annotation:
 
 def first(attributes: Attributes, *names: str) -> str:
     for name in names:
-        if values := attributes.get(name):
-            return ",".join(values)
+        if text := attributes.get(name):
+            return text
     return ""
 
 
 def apply_insdc_qualifiers(cds: CodingSequence, attributes: Attributes, source: str = "") -> None:
     """Reads the qualifiers that GFF3, GTF, GenBank and EMBL spell alike."""
-    cds.product = first(attributes, "product")
+    cds.product = attributes.get("product", "")
     cds.gene = first(attributes, "gene", "gene_name")
-    cds.locus_tag = first(attributes, "locus_tag")
-    if table := first(attributes, "transl_table"):
-        if table.isdecimal():
+    cds.locus_tag = attributes.get("locus_tag", "")
+    if table := attributes.get("transl_table"):
+        if is_number(table):
             cds.code = int(table)
         else:
             cds.fault = f"transl_table '{table}' is not a number"
-    for place, residue in re.findall(r"pos:(.*?),\s*aa:\s*(\w+)", first(attributes, "transl_except")):
-        cds.recoded |= {int(base): _RESIDUES.get(residue.lower(), "X") for base in re.findall(r"\d+", place)}
-    exception = first(attributes, "exception").lower()
+    if recodings := attributes.get("transl_except"):
+        for place, residue in _RECODING.findall(recodings):
+            bases = filter(is_number, re.findall(r"\d+", place))
+            cds.recoded |= dict.fromkeys(map(int, bases), _RESIDUES.get(residue.lower(), "X"))
+    exception = attributes.get("exception", "").lower()
     cds.trans_spliced = "trans-splicing" in exception or "trans_splicing" in attributes
     cds.start_edited = "rna editing" in exception
     cds.pseudo = is_pseudo(attributes)
     cds.disrupted = "pseudogene" in attributes or (
-        cds.pseudo and bool(re.search("frameshift|internal stop", first(attributes, "Note", "note")))
+        cds.pseudo and bool(re.search("frameshift|internal( |%20)stop", first(attributes, "Note", "note")))
     )
-    cds.reads_last_two_bases = any(key in attributes for key in ("gbkey", "start_range", "end_range"))
+    cds.reads_last_two_bases = (
+        "gbkey" in attributes or "start_range" in attributes or "end_range" in attributes
+    )
     cds.open_at_edges = "rodigal" in source
     cds.start_unsupported = _start_unsupported(attributes, source)
+
+
+def is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) <= MOST_DIGITS
 
 
 def taxon_id(attributes: Attributes) -> str:
@@ -120,13 +142,13 @@ def taxon_id(attributes: Attributes) -> str:
 
 
 def is_pseudo(attributes: Attributes) -> bool:
-    flagged = "pseudo" in attributes and first(attributes, "pseudo").lower() not in ("false", "0", "no")
-    return flagged or "pseudogene" in attributes
+    return attributes.get("pseudo", "no").lower() not in ("false", "0", "no") or "pseudogene" in attributes
 
 
 def _start_unsupported(attributes: Attributes, source: str) -> bool:
-    if start_score := first(attributes, "sscore"):
+    if start_score := attributes.get("sscore"):
         return start_score.startswith("-")
-    inference = first(attributes, "inference")
-    evidence = inference + first(attributes, "Dbxref", "db_xref")
-    return bool(_GENE_FINDERS.search(f"{source} {inference}")) and not _HOMOLOGY.search(evidence)
+    inference = attributes.get("inference", "")
+    return bool(_GENE_FINDERS.search(f"{source} {inference}".lower())) and not _HOMOLOGY.search(
+        inference + first(attributes, "Dbxref", "db_xref")
+    )

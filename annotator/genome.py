@@ -1,6 +1,7 @@
 """Cuts the annotated segments out of a genome, holding one sequence at a time."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,14 +10,17 @@ from typing import NamedTuple
 from .codons import reverse_complement
 from .errors import InputError
 from .genes import Annotation, Segment
+from .long_sequence import LongSequence
+from .residues import LONGEST_PROTEIN
 
+LONGEST_CDS = 3 * LONGEST_PROTEIN + 5  # with a phase and a stop
 FLANK = 3  # one codon
 
 
 class GenomeSequence(NamedTuple):
     name: str
     description: str
-    bases: str
+    bases: str | LongSequence
 
 
 class Genome(NamedTuple):
@@ -34,7 +38,7 @@ class Piece(NamedTuple):
 
 @dataclass(slots=True)
 class Excerpt:
-    """What translation needs of one genome sequence. A segment far past its end has no piece."""
+    """What translation needs of one genome sequence. Segments that cannot be translated have no piece."""
 
     name: str
     description: str
@@ -46,8 +50,9 @@ def cut_excerpts(annotation: Annotation, genome: Genome) -> dict[str, Excerpt]:
     """Excerpts by the annotation's sequence names."""
     wanted: dict[str, list[Segment]] = defaultdict(list)
     for cds in annotation.coding_sequences:
+        is_wanted = cds.length <= LONGEST_CDS
         for segment in cds.segments:
-            wanted[segment.contig].append(segment)
+            wanted[segment.contig] += [segment] * is_wanted
     namesakes = defaultdict(list)
     for name in wanted:
         namesakes[_bare_name(name)].append(name)
@@ -88,18 +93,17 @@ def _excerpt(sequence: GenomeSequence, segments: list[Segment]) -> Excerpt:
     bases, length = sequence.bases, len(sequence.bases)
     pieces = {}
     for segment in segments:
-        start, end = segment.start - 1, segment.end
-        if end > 2 * length or end - start > length:
+        if not segment.fits(length):
             continue
-        if start >= length:
-            start, end = start - length, end - length
+        start = (segment.start - 1) % length
+        end = start + segment.length
+        text = bases[max(0, start - FLANK) : end + FLANK]
         if end > length:
-            parts = bases[max(0, start - FLANK) : start], bases[start:] + bases[: end - length]
-            end -= length
-        else:
-            parts = bases[max(0, start - FLANK) : start], bases[start:end]
-        strand = [part.upper().replace("U", "T") for part in (*parts, bases[end : end + FLANK])]
-        pieces[segment] = Piece(
-            *(map(reverse_complement, reversed(strand)) if segment.strand == "-" else strand)
-        )
+            text += bases[: end - length + FLANK]
+        text = text.upper().replace("U", "T")
+        before = min(start, FLANK)
+        if segment.strand == "-":
+            text, before = reverse_complement(text), len(text) - before - segment.length
+        after = before + segment.length
+        pieces[segment] = Piece(sys.intern(text[:before]), text[before:after], sys.intern(text[after:]))
     return Excerpt(sequence.name, sequence.description, length, pieces)

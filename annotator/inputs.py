@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Generator, Iterator
@@ -17,7 +18,9 @@ PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 BYTE_ORDER_MARK = "\ufeff"
-CHUNK = 1 << 22
+CHUNK = 1 << 20
+MOST_BYTES_HELD = 1 << 22
+LONGEST_LINE = 10_000_000
 TURN = 1 << 18
 # Bytes that are not UTF-8 and every kind of line ending pass through unchanged.
 TEXT_SETTINGS: dict[str, Any] = {"encoding": "utf-8", "errors": "surrogateescape", "newline": ""}
@@ -37,7 +40,7 @@ def read_chunks(path: PathLike) -> Generator[str, None, None]:
             # Without a name, xopen goes by the content: browsers unpack files and keep the `.gz`.
             raw = stack.enter_context(open(named.fileno(), "rb", closefd=False))
             text = stack.enter_context(xopen(raw, "rt", threads=0, **TEXT_SETTINGS))
-            while chunk := text.read(CHUNK):
+            for chunk in _with_bounded_lines(name, chunks_of(text)):
                 if "\0" in chunk:
                     raise InputError(f"{name}: not a text file (if it is UTF-16, save it as UTF-8)")
                 size += len(chunk)
@@ -50,6 +53,22 @@ def read_chunks(path: PathLike) -> Generator[str, None, None]:
         raise InputError(f"{name}: truncated or damaged compressed file ({error})") from error
     if not size:
         raise InputError(f"{name}: the file is empty")
+
+
+def _with_bounded_lines(name: str, chunks: Iterator[str]) -> Iterator[str]:
+    """Only a FASTA sequence may be longer, and that is never held as one line."""
+    is_fasta, initial, length = False, "", 0  # the last two describe the unfinished line
+    for chunk in chunks:
+        text = chunk.replace("\r", "\n").replace(BYTE_ORDER_MARK, "")
+        initial = initial or text[:1]
+        is_fasta = is_fasta or initial == ">" or (">" in text and bool(re.search("\n>", text)))
+        first_end, last_end = text.find("\n"), text.rfind("\n")
+        length += len(text) if first_end < 0 else first_end
+        if length > LONGEST_LINE and (initial in ">;#" or not is_fasta):
+            raise InputError(f"{name}: has a line of more than {LONGEST_LINE:,} characters")
+        if last_end >= 0:
+            initial, length = text[last_end + 1 : last_end + 2], len(text) - last_end - 1
+        yield chunk
 
 
 class Source:
@@ -84,6 +103,6 @@ def chunks_of(text: IO[str]) -> Iterator[str]:
 
 @contextmanager
 def open_source(name: str, chunks: Iterator[str]) -> Iterator[Source]:
-    with io.TextIOWrapper(tempfile.SpooledTemporaryFile(8 * CHUNK), **TEXT_SETTINGS) as copy:
+    with io.TextIOWrapper(tempfile.SpooledTemporaryFile(MOST_BYTES_HELD), **TEXT_SETTINGS) as copy:
         copy.writelines(chunks)
         yield Source(name, copy)

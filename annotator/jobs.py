@@ -1,15 +1,11 @@
 """Work that the caller's thread shares with helper threads."""
 
-import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
-
-TURN_SECONDS = 2e-5
 
 
 class Job(Generic[Result]):
@@ -36,14 +32,3 @@ class Job(Generic[Result]):
             if not helper.cancel():
                 helper.result()
         return [self._results[place] for place in range(len(self._items))]
-
-
-@contextmanager
-def quick_turns() -> Iterator[None]:
-    """A helper needs the interpreter between proteins, and by default would wait 5 ms for it."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(TURN_SECONDS)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)

@@ -17,6 +17,7 @@ class Pipeline:
     """Serves one input."""
 
     def __init__(self, configuration: Configuration, context: Context) -> None:
+        context = context.for_another_input(configuration.threads)
         self.stages: dict[str, Stage] = {}
         self.provenance: dict[str, object] = {"stages": tuple(configuration.stages)}
         for name, (kind, settings) in configuration.stages.items():

@@ -1,7 +1,7 @@
 """From an annotation and its genome to proteins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from .code_inference import BACTERIAL, STANDARD, Reading, infer_mitochondrial_code, infer_nuclear_codes
@@ -43,17 +43,19 @@ def translate_annotation(
         code, origin = codes.get(contig, (STANDARD, ""))
         if cds.code and origin != "given":
             code, origin = cds.code, "from the file"
+        genes: Iterable[CodingSequence] = [cds]
         parts = cds.as_separate_genes
-        separate = (
-            parts and not translator.obstacle(cds) and all(translator.is_whole_gene(p, code) for p in parts)
-        )
-        proteins += [translator.protein(gene, code) for gene in (parts if separate else [cds])]
+        if parts and not translator.obstacle(cds) and all(translator.is_whole_gene(p, code) for p in parts()):
+            genes = parts()
+        proteins += [translator.protein(gene, code) for gene in genes]
         if proteins[-1].status == Status.BAD_FEATURE:
             fault = cds.fault or f"there is no genetic code {cds.code}"
             faults.append(f"{annotation.unit} {cds.segments[0].feature_number}: {fault}")
         elif origin:
             organelle = annotation.contigs[contig].organelle
             usage[f"{code} ({origin}{f', {organelle}' if organelle else ''})"] += 1
+    if len(faults) == len(proteins):
+        raise InputError(f"{annotation.name}: no CDS can be read: {faults[0]}")
     check_genome_fits(annotation, genome.name, excerpts, proteins)
     annotation.notes.insert(0, "Genetic code: " + ", ".join(text for text, _ in usage.most_common()))
     if faults:
@@ -102,15 +104,17 @@ def _choose_codes(
 
 def _with_distinct_ids(proteins: list[Protein]) -> list[Protein]:
     """Copies of a gene often share an accession. They are numbered along the genome, not by line."""
+    counts = Counter(protein.id for protein in proteins)
     by_id = defaultdict(list)
     for index, protein in enumerate(proteins):
-        locus = protein.locus
-        by_id[protein.id].append(((locus.contig, locus.start, locus.end) if locus else (), index))
+        if counts[protein.id] > 1:
+            locus = protein.locus
+            by_id[protein.id].append(((locus.contig, locus.start, locus.end) if locus else (), index))
     for name, places in by_id.items():
         number = 1
         for _, index in sorted(places)[1:]:
             number += 1
-            while f"{name}_{number}" in by_id:
+            while f"{name}_{number}" in counts:
                 number += 1
             proteins[index] = replace(proteins[index], id=f"{name}_{number}")
     return proteins

@@ -13,12 +13,16 @@ def nucleotide_count(sequence: str) -> int:
     return len(sequence) - len(sequence.translate(_NUCLEOTIDES))
 
 
+def _is_letters(sequence: str) -> bool:
+    return sequence.encode("ascii", "replace").isalpha()
+
+
 def sequence_fault(sequence: str) -> Status | None:
     if "*" in sequence:
         return Status.INTERNAL_STOP
     if len(sequence) > LONGEST_PROTEIN:
         return Status.TOO_LONG
-    if not (sequence.isascii() and sequence.isalpha()) or 2 * sequence.count("X") > len(sequence):
+    if not _is_letters(sequence) or 2 * sequence.count("X") > len(sequence):
         return Status.BAD_SEQUENCE
     return None
 
@@ -34,7 +38,7 @@ def given_protein(name: str, sequence: str, product: str = "", partial: bool = F
     organelle = re.search(r"\((mitochondrion|chloroplast|plastid|apicoplast)\) \[", product)
     return Protein(
         id=name,
-        sequence=sequence if sequence.isascii() and sequence.isalpha() else "",
+        sequence=sequence if _is_letters(sequence) else "",
         status=fault or (Status.OK if start_complete and not partial else Status.PARTIAL),
         start_complete=start_complete,
         start_uncertain=not start_complete,

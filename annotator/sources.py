@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 from .document import Document
 from .errors import InputError
 from .formats.fasta import checked_dna, count_proteins, read_genome
-from .formats.recognition import read_document
+from .formats.recognition import read_document, refuse_genome
 from .genes import Annotation
 from .genome import Genome, GenomeSequence
 from .inputs import PathLike, display_name, open_source, read_chunks
@@ -51,7 +51,9 @@ def open_document(
     else:
         yield _memory_document(given, opened, settings)
         return
-    with open_source(name, chunks) as source:
+    start = next(chunks, "")
+    refuse_genome(name, start, opened)  # before gigabytes of it are copied
+    with open_source(name, itertools.chain([start], chunks)) as source:
         yield read_document(source, opened, settings)
 
 
@@ -77,18 +79,17 @@ def _sequence(name: str, item: Any) -> GenomeSequence:
 def _memory_document(given: Sequences, genome: Genome | None, settings: TranslationSettings) -> Document:
     items = list(_named(given))
     if any(_has_genes(item) for _, item in items):
-        from .formats.seq_records import translate_records
+        from .formats.seq_records import counted, translate_records
 
         annotation = Annotation("the records", unit="CDS")
-        proteins = translate_records(
-            annotation, [item for _, item in items], itertools.count(1), genome, settings
-        )
+        records = [item for _, item in items]
+        proteins = translate_records(annotation, lambda: counted(records), genome, settings)
         return Document(annotation.name, "tsv", len(proteins), proteins.__iter__, notes=annotation.notes)
     if genome:
         raise InputError("the sequences: have no CDS features, so a genome is of no use")
     sequences = [_sequence(*item) for item in items]
     count = count_proteins("the sequences", sequences)
-    proteins = [given_protein(name, sequence, description) for name, description, sequence in sequences]
+    proteins = [given_protein(name, sequence[:], description) for name, description, sequence in sequences]
     return Document("the sequences", "tsv", count, proteins.__iter__)
 
 

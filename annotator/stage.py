@@ -14,19 +14,20 @@ Result = TypeVar("Result")
 
 
 class Context:
-    """What the stages of one annotator share, across all its inputs."""
+    """What the stages of one input share."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
+        self.scratch: dict[Hashable, Any] = {}  # lasts for this input only
         self._shared: dict[Hashable, object] = {}
 
-    def with_threads(self, threads: int) -> "Context":
+    def for_another_input(self, threads: int) -> "Context":
         other = Context(threads)
         other._shared = self._shared
         return other
 
     def shared(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        """Makes a costly thing, such as a model, only once."""
+        """Makes a costly thing, such as a model, only once for all of an annotator's inputs."""
         if key not in self._shared:
             self._shared[key] = make()
         return cast(Result, self._shared[key])

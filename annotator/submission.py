@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from .genes import Attributes, first
 from .locations import terms
 from .qualifiers import Qualifiers, one_line, ranges, result_text
 from .records import Protein
@@ -27,9 +26,9 @@ def findings(protein: Protein) -> list[str]:
     return phrases + [f"{name} {result_text(value)}" for name, value in protein.results.items()]
 
 
-def submission_qualifiers(protein: Protein, existing: Attributes, note_key: str) -> Qualifiers:
+def submission_qualifiers(protein: Protein, existing: Qualifiers, note_key: str) -> Qualifiers:
     """The note names each GO term that is added, which is how a later run knows to take it out."""
-    stated = first(existing, "go_component", "GO_component")
+    stated = ",".join(existing.get("go_component") or existing.get("GO_component", ()))
     places, components = [], []
     for location in protein.call.locations if protein.call else ():
         places.append(location.replace("_", " "))
@@ -45,7 +44,7 @@ def submission_qualifiers(protein: Protein, existing: Attributes, note_key: str)
     return {name: texts for name, texts in values.items() if texts}
 
 
-def own_submission_values(attributes: Attributes) -> Iterator[tuple[str, str]]:
+def own_submission_values(attributes: Qualifiers) -> Iterator[tuple[str, str]]:
     notes = [
         (key, note)
         for key in ("Note", "note")

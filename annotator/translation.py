@@ -1,7 +1,7 @@
 """Translates one CDS, and decides whether a location should be predicted for it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import compress, permutations
 from typing import NamedTuple
 
 from .codons import KNOWN_CODES, GeneticCode, genetic_code
@@ -12,7 +12,7 @@ from .records import Locus, Protein, Status
 from .residues import sequence_fault
 
 COMMON_STARTS = ("ATG", "GTG", "TTG")
-MOST_SEGMENTS_PERMUTED = 5
+MOST_SEGMENTS_PERMUTED, MOST_SEGMENTS_ROTATED = 5, 100
 
 
 class Translation(NamedTuple):
@@ -33,14 +33,17 @@ class Translator:
 
     def obstacle(self, cds: CodingSequence) -> Status | None:
         """Why the CDS's bases cannot be had."""
-        if cds.fault or cds.code not in (None, *KNOWN_CODES):
+        if cds.fault or (cds.code is not None and cds.code not in KNOWN_CODES):
             return Status.BAD_FEATURE
+        status = None
         for segment in cds.segments:
-            if segment.contig not in self.excerpts:
+            if not (excerpt := self.excerpts.get(segment.contig)):
                 return Status.MISSING_SEQUENCE
-            if segment not in self.excerpts[segment.contig].pieces:
-                return Status.OUT_OF_BOUNDS
-        return None
+            if segment not in excerpt.pieces:
+                if not segment.fits(excerpt.length):
+                    return Status.OUT_OF_BOUNDS
+                status = Status.TOO_LONG
+        return status
 
     def bases(self, segments: Sequence[Segment]) -> str:
         return "".join([self._piece(segment).bases for segment in segments])
@@ -65,7 +68,8 @@ class Translator:
             if status != Status.OUT_OF_BOUNDS and "*" not in translation.residues:
                 residues = "M" + translation.residues[1:] if start_complete else translation.residues
         leading = cds.segments[0]
-        on_contig = [segment for segment in cds.segments if segment.contig == leading.contig]
+        contigs, starts, ends, _, _, numbers = zip(*cds.segments, strict=True)
+        on_contig = [contig == leading.contig for contig in contigs]
         return Protein(
             id=cds.id,
             sequence=residues,
@@ -81,10 +85,10 @@ class Translator:
             taxon=self.contigs[leading.contig].taxon,
             locus=Locus(
                 leading.contig,
-                min(segment.start for segment in on_contig),
-                max(segment.end for segment in on_contig),
+                min(compress(starts, on_contig)),
+                max(compress(ends, on_contig)),
                 leading.strand,
-                tuple(segment.feature_number for segment in cds.segments),
+                numbers,
                 cds.transcript_numbers,
                 cds.transcript_id,
             ),
@@ -113,7 +117,11 @@ class Translator:
         yield sorted(segments, key=lambda segment: segment.feature_number)
         if cds.trans_spliced and len(segments) <= MOST_SEGMENTS_PERMUTED:
             yield from permutations(segments)
-        elif not self._piece(segments[0]).before and not self._piece(segments[-1]).after:
+        elif (
+            len(segments) <= MOST_SEGMENTS_ROTATED
+            and not self._piece(segments[0]).before
+            and not self._piece(segments[-1]).after
+        ):
             # A gene split at the origin of a circle begins somewhere in the middle of its sorted segments.
             yield from (segments[i:] + segments[:i] for i in range(1, len(segments)))
 

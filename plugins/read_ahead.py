@@ -1,5 +1,6 @@
 """Keeps helper threads running the network while the main thread does everything else."""
 
+import weakref
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -14,7 +15,7 @@ PROTEINS_PER_JOB = 256
 
 class ReadAhead:
     def __init__(self, predictor: Predictor, context: Context) -> None:
-        self._predictor, self._context = predictor, context
+        self._predictor, self._context = predictor, weakref.proxy(context)  # which holds this in turn
         self._jobs: deque[tuple[list[Chain], Job[Reading]]] = deque()
         self._awaited: set[Chain] = set()
 

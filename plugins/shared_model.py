@@ -77,7 +77,9 @@ class ModelStage(Stage):
 
     @cached_property
     def read_ahead(self) -> ReadAhead:
-        return ReadAhead(self.predictor, self.context)
+        own = ReadAhead(self.predictor, self.context)
+        shared: ReadAhead = self.context.scratch.setdefault((ReadAhead, self.predictor), own)
+        return shared
 
     def analyse(self, chains: Sequence[Chain]) -> list[Analysis]:
         return self.read_ahead.analyses(chains) if chains else []

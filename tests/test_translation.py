@@ -2,6 +2,7 @@ import random
 from itertools import pairwise
 
 import pytest
+from Bio.Data.CodonTable import unambiguous_dna_by_id
 from Bio.Seq import Seq, reverse_complement
 from helpers import TRANSLATOR, coding, line
 
@@ -12,6 +13,7 @@ PROTEIN = "MKTAYIAKQRQISFVKSHFSRQ"
 GENE = coding(PROTEIN)
 FLANK = "CCCCCCCCC"
 END = 9 + len(GENE)
+AMBIVALENT_CODES = (27, 28, 31)  # a codon is both a stop and a residue
 
 
 @pytest.fixture
@@ -33,9 +35,16 @@ def outcomes(proteins):
 def test_codons_agree_with_biopython(number):
     dna = "".join(random.Random(number).choices("ACGT" * 8 + "NRY", k=900))
     plain = "".join(a + b + c for a in "ACGT" for b in "ACGT" for c in "ACGT")
-    # Where a codon is both a stop and a residue, Biopython's ambiguous forms are not comparable.
-    text = plain if number in (27, 28, 31) else plain + dna
+    # Biopython's ambiguous forms of their stops are not comparable.
+    text = plain if number in AMBIVALENT_CODES else plain + dna
     assert genetic_code(number).translate(text) == Seq(text).translate(number)
+
+
+def random_gene(rng, code):
+    """Any sense codons between ATG and a stop."""
+    table = unambiguous_dna_by_id[code]
+    sense = sorted(set(table.forward_table) - set(table.stop_codons))
+    return "".join(["ATG", *rng.choices(sense, k=rng.randint(20, 90)), rng.choice(table.stop_codons)])
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -44,8 +53,9 @@ def test_random_gene_structures_in_any_line_order(translate, seed):
     lines, genome, expected = [], {}, {}
     for number in range(15):
         name, strand, phase = f"t{number}", rng.choice("+-"), rng.choice([0, 0, 1, 2])
-        expected[name] = "M" + "".join(rng.choices("ACDEFGHIKLMNPQRSTVWY", k=rng.randint(20, 90)))
-        dna = "A" * phase + coding(expected[name])
+        code = rng.choice([code for code in KNOWN_CODES if code not in AMBIVALENT_CODES])
+        dna = "A" * phase + random_gene(rng, code)
+        expected[name] = Seq(dna[phase:]).translate(code, to_stop=True)
         cuts = [0, *sorted(rng.sample(range(3, len(dna) - 1), rng.randint(0, 5))), len(dna)]
         bases, spans = FLANK, []
         for start, end in pairwise(cuts):
@@ -60,7 +70,7 @@ def test_random_gene_structures_in_any_line_order(translate, seed):
         lines.append(line("mRNA", 1, len(bases), f"ID={name}", strand, contig=name))
         naming = rng.choice(["", "ID=cds{0};", "ID=cds{0}.{1};"])
         for index, span in enumerate(spans):
-            attributes = f"{naming.format(number, index)}Parent={name}"
+            attributes = f"{naming.format(number, index)}Parent={name};transl_table={code}"
             lines.append(line("CDS", *span, attributes, strand, rng.randrange(3) if index else phase, name))
     rng.shuffle(lines)
     assert {protein.id: protein.sequence for protein in translate(lines, genome)} == expected
@@ -144,9 +154,13 @@ def test_pseudo_flag_at_a_contig_end_means_partial(translate, annotator, bases, 
         (line("CDS", END, 10, "ID=b"), "bad_feature"),
         (line("CDS", 10, END, "ID=b", "?"), "bad_feature"),
         (line("CDS", 10, END, "ID=b;transl_table=99"), "bad_feature"),
+        (line("CDS", 10, END, f"ID=b;transl_table={'1' * 5000}"), "bad_feature"),
+        (line("CDS", 10, 10**30, "ID=b"), "bad_feature"),
         (line("CDS", 10, 10**17, "ID=b"), "out_of_bounds"),
+        (line("CDS", 1, 9, "ID=b") + line("CDS", 10, 10**17, "ID=b"), "out_of_bounds"),
         (line("CDS", 10, END, "ID=b", contig="absent"), "missing_sequence"),
     ],
+    ids=lambda value: value[:50],
 )
 def test_one_bad_feature_does_not_stop_the_run(translate, bad, status):
     assert outcomes(translate([bad, line("CDS", 10, END, "ID=a")])) == [("", status), (PROTEIN, "ok")]

@@ -2,21 +2,35 @@
 
 import re
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from urllib.parse import unquote
 
+from ..genes import Attributes, first
 from ..qualifiers import OWN_NAME_PATTERN, Qualifiers
 from ..submission import MARK, own_submission_values
 
 
-def percent_encoded(text: str, reserved: str) -> str:
-    return re.sub(rf"[\x00-\x1f\x7f{reserved}]", lambda match: f"%{ord(match[0]):02X}", text)
+def _escapes(reserved: str) -> dict[int, str]:
+    return {code: f"%{code:02X}" for code in (*range(32), 127, *reserved.encode())}
 
 
 class Dialect(ABC):
     name: str
 
+    def __init__(self) -> None:
+        # Neighbouring lines repeat a column, and share their parents.
+        self.attributes = lru_cache(64)(self._attributes)
+
     @abstractmethod
-    def parse(self, column: str) -> dict[str, list[str]]: ...
+    def _attributes(self, column: str) -> Attributes:
+        """What the column says about a gene."""
+
+    @abstractmethod
+    def parse(self, column: str) -> Qualifiers:
+        """Each value on its own."""
+
+    @abstractmethod
+    def parent_ids(self, column: str) -> list[str]: ...
 
     @abstractmethod
     def without_own(self, column: str) -> str:
@@ -29,19 +43,37 @@ class Dialect(ABC):
 
 class Gff3(Dialect):
     name = "gff3"
+    _escapes = _escapes("%;=&,")
     _own = re.compile(rf"; *{OWN_NAME_PATTERN}=[^;]*")
-    _closing = re.compile(r";[; ]*$")
 
-    def parse(self, column: str) -> dict[str, list[str]]:
-        attributes: dict[str, list[str]] = {}
+    _parent = re.compile(r"; *Parent *=([^;]*)")
+    _left_encoded = frozenset(["Note", "experiment"])  # long, and only searched
+
+    def _encoded_attributes(self, column: str) -> dict[str, str]:
+        attributes: dict[str, str] = {}
         for pair in column.split(";"):
             key, _, text = pair.partition("=")
-            values = text.strip().split(",")
-            if "%" in text:
-                values = [unquote(value) for value in values]
             key = key.strip()
-            attributes[key] = attributes[key] + values if key in attributes else values
+            attributes[key] = f"{attributes[key]},{text.strip()}" if key in attributes else text.strip()
         return attributes
+
+    def _attributes(self, column: str) -> Attributes:
+        attributes = self._encoded_attributes(column)
+        for key, text in attributes.items() if "%" in column else ():
+            if "%" in text and key not in self._left_encoded:
+                attributes[key] = unquote(text)
+        return attributes
+
+    def parse(self, column: str) -> Qualifiers:
+        return {
+            key: list(map(unquote, text.split(","))) for key, text in self._encoded_attributes(column).items()
+        }
+
+    def parent_ids(self, column: str) -> list[str]:
+        text = ",".join(self._parent.findall(f";{column}")).strip()
+        if "," not in text and "%" not in text:
+            return [text] if text else []
+        return [name for name in dict.fromkeys(unquote(name).strip() for name in text.split(",")) if name]
 
     def without_own(self, column: str) -> str:
         column = self._own.sub("", ";" + column)
@@ -55,7 +87,8 @@ class Gff3(Dialect):
     def with_own(self, column: str, qualifiers: Qualifiers) -> str:
         if not qualifiers:
             return column
-        body = self._closing.sub("", column)
+        closing = column.find(";", len(column.rstrip("; ")))
+        body = column if closing < 0 else column[:closing]
         pairs = [] if column == "." else body.split(";")
         keys = [pair.partition("=")[0].strip() if "=" in pair else "" for pair in pairs]
         for name, values in qualifiers.items():
@@ -67,16 +100,24 @@ class Gff3(Dialect):
         return ";".join(pairs) + column[len(body) :]
 
     def _encoded(self, values: list[str]) -> str:
-        return ",".join([percent_encoded(value, "%;=&,") for value in values])
+        return ",".join([value.translate(self._escapes) for value in values])
 
 
 class Gtf(Dialect):
     name = "gtf"
-    _pair = re.compile(r'([^\s;"]+)[ =]+(?:"([^"]*)"|([^;]*))')
+    _escapes = _escapes('%;"')
+    _pair = re.compile(r'(?<![^\s;"])([^\s;"]+)[ =]+(?:"([^"]*)"|([^;]*))')
     _body = re.compile(r'(?:"[^"]*"|[^#]|(?<![; ])#)*')
     _own = re.compile(rf'; *{OWN_NAME_PATTERN} "[^"]*"')
 
-    def parse(self, column: str) -> dict[str, list[str]]:
+    def _attributes(self, column: str) -> Attributes:
+        return {key: ",".join(values) for key, values in self.parse(column).items()}
+
+    def parent_ids(self, column: str) -> list[str]:
+        # NCBI leaves a prokaryote's transcript_id empty.
+        return [name] if (name := first(self.attributes(column), "transcript_id", "gene_id")) else []
+
+    def parse(self, column: str) -> Qualifiers:
         attributes: dict[str, list[str]] = {}
         for key, quoted, bare in self._pair.findall(self._before_comment(column)):
             attributes.setdefault(key, []).append(quoted or bare.strip())
@@ -92,9 +133,8 @@ class Gtf(Dialect):
         body = self._before_comment(column).rstrip("; ")
         if not self._pair.search(body):
             return column  # a bare id
-        reserved = '%;"'
         added = "".join(
-            f'; {name} "{percent_encoded(value, reserved)}"'
+            f'; {name} "{value.translate(self._escapes)}"'
             for name, values in qualifiers.items()
             for value in ([",".join(values)] if name.startswith("subloc") else values)
         )

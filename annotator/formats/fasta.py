@@ -9,14 +9,16 @@ from ..document import Document
 from ..errors import InputError
 from ..genome import GenomeSequence
 from ..inputs import BYTE_ORDER_MARK, Source
+from ..long_sequence import LongSequence
 from ..qualifiers import called
-from ..records import Locus, Protein
+from ..records import Locus, Protein, Status
 from ..residues import given_protein, nucleotide_count
 from ..writer import Run, Writer
 
 LINE_WIDTH = 60
+MOST_LETTERS_HELD = 16_000_000
 
-_PRODIGAL_HEADER = re.compile(r"# (\d+) # (\d+) # (-?)1 # ID=.*partial=([01])([01])")
+_PRODIGAL_HEADER = re.compile(r"# (\d{1,18}) # (\d{1,18}) # (-?)1 # ID=.*partial=([01])([01])")
 _PROTEIN_ONLY_LETTERS = re.compile("[EFILPQ]", re.I)
 
 
@@ -24,37 +26,45 @@ def read_records(name: str, chunks: Iterable[str]) -> Iterator[GenomeSequence]:
     """Works on large chunks, since a genome has tens of millions of lines."""
     header: str | None = None
     parts: list[str] = []
-    for block in _whole_lines(chunks):
-        for index, text in enumerate(("\n" + block).split("\n>")):
+    long: LongSequence | None = None
+    for block in _blocks(chunks):
+        for index, text in enumerate(("\n" + block).split("\n>") if ">" in block else [block]):
             if index:
                 if header is not None:
-                    yield _record(header, parts)
-                header, _, text = text.partition("\n")
+                    yield _record(header, parts, long)
+                (header, _, text), long = text.partition("\n"), None
             if ";" in text or "#" in text:
                 text = re.sub(r"(?m)^[;#].*", "", text)
             if header is None and text.strip():
                 raise InputError(f"{name}: not FASTA: the first line does not start with '>'")
             parts.append(text.replace("\n", "").replace(" ", "").replace("\t", ""))
+        if sum(map(len, parts)) > MOST_LETTERS_HELD:
+            long = long or LongSequence()
+            long.extend(parts)
+            parts.clear()
     if header is None:
         raise InputError(f"{name}: has no sequences")
-    yield _record(header, parts)
+    yield _record(header, parts, long)
 
 
-def _whole_lines(chunks: Iterable[str]) -> Iterator[str]:
-    unfinished: list[str] = []
+def _blocks(chunks: Iterable[str]) -> Iterator[str]:
+    """Whole lines, except that a long line of sequence may be broken between two letters."""
+    rest = ""
     for chunk in chunks:
         # Joined files have a byte order mark in the middle.
-        lines, newline, rest = chunk.replace(BYTE_ORDER_MARK, "").replace("\r", "\n").rpartition("\n")
-        if newline:
-            yield "".join([*unfinished, lines])
-            unfinished = []
-        unfinished.append(rest)
-    yield "".join(unfinished)
+        block, _, rest = (rest + chunk.replace(BYTE_ORDER_MARK, "").replace("\r", "\n")).rpartition("\n")
+        yield block
+        if not rest.startswith((">", ";", "#")) and rest[-1:].isalpha():
+            yield rest[:-1]
+            rest = rest[-1]
+    yield rest
 
 
-def _record(header: str, parts: list[str]) -> GenomeSequence:
+def _record(header: str, parts: list[str], long: LongSequence | None) -> GenomeSequence:
     name, description = [*header.split(maxsplit=1), "", ""][:2]
-    record = GenomeSequence(name, description.strip(), "".join(parts))
+    if long:
+        long.extend(parts)
+    record = GenomeSequence(name, description.strip(), long or "".join(parts))
     parts.clear()
     return record
 
@@ -94,18 +104,24 @@ def count_proteins(name: str, records: Iterable[GenomeSequence]) -> int:
     found = census(records)
     if found.records and not found.letters:
         raise InputError(f"{name}: has headers but no sequences; it may be truncated")
+    refuse_dna(name, found)
+    return found.records
+
+
+def refuse_dna(name: str, found: Census) -> None:
     if found.is_dna:
         raise InputError(
             f"{name}: sequence '{found.first_name}' is DNA, not protein: genes must be called first "
             "(with Prodigal, Bakta or BRAKER, say); then give the annotation and this genome"
         )
-    return found.records
 
 
 def _read_proteins(source: Source) -> Iterator[Protein]:
     for number, (name, description, sequence) in enumerate(read_records(source.name, source.chunks()), 1):
         name = name or f"unnamed_{number}"
-        if prodigal := _PRODIGAL_HEADER.match(description):
+        if isinstance(sequence, LongSequence):
+            yield Protein(name, "", Status.TOO_LONG, product=description)
+        elif prodigal := _PRODIGAL_HEADER.match(description):
             start, end, minus, left_cut, right_cut = prodigal.groups()
             protein = given_protein(name, sequence, partial="1" in (left_cut, right_cut))
             complete = protein.start_complete and (right_cut if minus else left_cut) == "0"

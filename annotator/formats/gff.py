@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..document import Document
 from ..errors import InputError
 from ..genome import Genome
-from ..inputs import BYTE_ORDER_MARK, Source
+from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
 from ..proteome import TranslationSettings, translate_annotation
 from ..qualifiers import qualifiers
 from ..records import Protein
@@ -74,7 +74,7 @@ class GffRewriter(Writer):
             if number in owners or "subloc" in line:
                 line = self._rewritten(line, owners.get(number))
             yield line
-        yield from text
+        yield from chunks_of(text)
 
     def _rewritten(self, line: str, protein: Protein | None) -> str:
         content = line.rstrip("\r\n")

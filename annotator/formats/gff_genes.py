@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..genes import Attributes, CodingSequence, apply_insdc_qualifiers, first, is_pseudo
+from ..genes import Attributes, CodingSequence, apply_insdc_qualifiers, first, is_number, is_pseudo
 from .dialects import GTF
-from .gff_lines import CdsLine, GffLines, ParentLine, parent_ids
+from .gff_lines import CdsLine, GffLines, ParentLine
 
 LONGEST_FRAMESHIFT_OVERLAP = 30
+DEEPEST_NESTING = 100
 PRODUCT_TYPES = ("protein", "polypeptide")
 
 
@@ -26,26 +28,40 @@ class Ancestor(NamedTuple):
 def group_coding_sequences(lines: GffLines) -> list[CodingSequence]:
     families: dict[tuple[str, str, str], list[CdsLine]] = defaultdict(list)
     for line in lines.cds:
-        attributes = lines.dialect.parse(line.column)
-        contig = "" if "trans-splicing" in first(attributes, "exception") else line.segment.contig
-        parents = _owning_parents(lines, line.segment.contig, parent_ids(attributes, lines.dialect))
+        contig, column = line.segment.contig, line.column
+        parents = _owning_parents(lines, contig, lines.dialect.parent_ids(column))
+        if "splicing" in column and "trans-splicing" in first(lines.dialect.attributes(column), "exception"):
+            contig = ""
         for parent in parents:
             families[contig, parent, ""].append(line)
         if not parents:
-            families[contig, "", first(attributes, "ID") or f"\t{line.segment.feature_number}"].append(line)
+            families[
+                contig,
+                "",
+                first(lines.dialect.attributes(column), "ID") or f"\t{line.segment.feature_number}",
+            ].append(line)
 
     sources_marking_starts = {
         codon.source for codons in lines.codons.values() for codon in codons if codon.type == "start_codon"
     }
     coding_sequences = []
     for (_, parent, _), family in families.items():
-        groups = list(_split([Member(line, lines.dialect.parse(line.column)) for line in family]))
+        groups = list(_split([Member(line, lines.dialect.attributes(line.column)) for line in family]))
         for members in groups:
             cds = _coding_sequence(lines, parent, members, len(groups) == 1, sources_marking_starts)
             if len(members) > 1 and not _shared_name(members):
-                cds.as_separate_genes = [_coding_sequence(lines, parent, [m], False, set()) for m in members]
+                cds.as_separate_genes = partial(
+                    _separately, lines, parent, [member.line for member in members]
+                )
             coding_sequences.append(cds)
     return coding_sequences
+
+
+def _separately(lines: GffLines, parent: str, family: list[CdsLine]) -> Iterator[CodingSequence]:
+    for line in family:
+        yield _coding_sequence(
+            lines, parent, [Member(line, lines.dialect.attributes(line.column))], False, set()
+        )
 
 
 def _is_transcript(kind: str) -> bool:
@@ -102,20 +118,18 @@ def _coding_sequence(
     cds = CodingSequence("", [], transcript_numbers=tuple(line.number for line in transcripts))
     cds.transcript_id = parent if transcripts or not parent_lines else ""
 
-    merged: dict[str, Sequence[str]] = {}
-    for member in members:
-        merged |= member.attributes
-    if "transl_except" in merged:
-        merged["transl_except"] = [value for m in members for value in m.attributes.get("transl_except", ())]
+    merged = _merged(members)
     apply_insdc_qualifiers(cds, merged, members[0].line.source)
     members = _place_segments(cds, members, parent_lines)
     ancestors = _ancestors(lines, contig, transcripts or parent_lines)
+    if ancestors and "Parent" in ancestors[-1].attributes and lines.dialect is not GTF:
+        cds.fault = cds.fault or _nesting_fault(lines, contig, parent)
     _read_kind(cds, [*ancestors[:1], Ancestor("", merged), *ancestors[1:]])
     _read_ends(cds, members, ancestors)
 
-    codons = lines.codons.get((contig, parent), [])
-    cds.stop_annotated = any(codon.type == "stop_codon" for codon in codons)
-    cds.recoded |= {codon.start: "U" for codon in codons if codon.type.endswith("selenocysteine")}
+    if codons := lines.codons.get((contig, parent), ()):
+        cds.stop_annotated = any(codon.type == "stop_codon" for codon in codons)
+        cds.recoded |= {codon.start: "U" for codon in codons if codon.type.endswith("selenocysteine")}
     if parent and members[0].line.source in sources_marking_starts:
         cds.start_missing |= not any(codon.type == "start_codon" for codon in codons)
 
@@ -136,6 +150,17 @@ def _coding_sequence(
     return cds
 
 
+def _merged(members: list[Member]) -> Attributes:
+    if len(members) == 1:
+        return members[0].attributes
+    merged: dict[str, str] = {}
+    for member in members:
+        merged |= member.attributes
+    if "transl_except" in merged:
+        merged["transl_except"] = ",".join({m.attributes.get("transl_except", ""): None for m in members})
+    return merged
+
+
 def _place_segments(cds: CodingSequence, members: list[Member], parents: list[ParentLine]) -> list[Member]:
     """Sets the segments in 5' to 3' order, and returns their lines in that order."""
     placed = {}
@@ -147,27 +172,50 @@ def _place_segments(cds: CodingSequence, members: list[Member], parents: list[Pa
             cds.fault = cds.fault or "the CDS has no strand"
         cds.fault = member.line.fault or cds.fault
         placed[segment] = member
-    segments = list(placed)
+    cds.segments = segments = list(placed)
+    if len(segments) == 1:
+        return members
     cds.trans_spliced |= len({segment.strand for segment in segments}) > 1
-    if len(segments) > 1 and all(first(member.attributes, "part").isdecimal() for member in members):
+    if all(is_number(first(member.attributes, "part")) for member in members):
         segments.sort(key=lambda segment: int(first(placed[segment].attributes, "part")))
     elif not cds.trans_spliced:
         segments.sort(reverse=segments[0].strand == "-")
     if len({segment[:4] for segment in segments}) < len(segments):
         cds.fault = cds.fault or "a segment of the CDS is listed twice"
-    cds.segments = segments
     return [placed[segment] for segment in segments]
 
 
 def _ancestors(lines: GffLines, contig: str, parents: list[ParentLine]) -> list[Ancestor]:
-    """The parent and its own parent. Looking no further makes cycles harmless."""
+    """The parent and its own parent: those further up say nothing of the protein."""
     if not parents:
         return []
-    ancestors = [Ancestor(parents[0].type, lines.dialect.parse(parents[0].column))]
-    for name in ancestors[0].attributes.get("gene_id" if lines.dialect is GTF else "Parent", ())[:1]:
-        for line in lines.parents.get((contig, name), [])[:1]:
-            ancestors.append(Ancestor(line.type, lines.dialect.parse(line.column)))
+    attributes = lines.dialect.attributes(parents[0].column)
+    ancestors = [Ancestor(parents[0].type, attributes)]
+    names = (
+        [attributes.get("gene_id", "")]
+        if lines.dialect is GTF
+        else lines.dialect.parent_ids(parents[0].column)
+    )
+    if found := names and lines.parents.get((contig, names[0])):
+        ancestors.append(Ancestor(found[0].type, lines.dialect.attributes(found[0].column)))
     return ancestors
+
+
+def _nesting_fault(lines: GffLines, contig: str, parent: str) -> str:
+    generation, earlier = frozenset([parent]), set()
+    while generation not in earlier:
+        if len(earlier) > DEEPEST_NESTING:
+            return f"its parents are nested more than {DEEPEST_NESTING} deep"
+        earlier.add(generation)
+        generation = frozenset(
+            above
+            for name in generation
+            for namesakes in [lines.parents.get((contig, name), ())]
+            for line in namesakes
+            for above in lines.dialect.parent_ids(line.column)
+            if above != name or len(namesakes) == 1  # some files give a gene and its transcript one id
+        )
+    return "its parents form a cycle" if generation else ""
 
 
 def _read_kind(cds: CodingSequence, lineage: list[Ancestor]) -> None:
@@ -175,30 +223,32 @@ def _read_kind(cds: CodingSequence, lineage: list[Ancestor]) -> None:
         biotype = first(
             attributes, "transcript_biotype", "transcript_type", "biotype", "gene_biotype", "gene_type"
         )
-        for word in (kind, biotype.lower()):
-            cds.pseudo |= "pseudogen" in word
-            cds.non_coding |= word.removesuffix("_gene").endswith("rna") and word != "mrna"
-        cds.pseudo |= is_pseudo(attributes)
+        is_pseudogene, is_non_coding = _class_of(kind, biotype)
+        cds.pseudo |= is_pseudogene or is_pseudo(attributes)
+        cds.non_coding |= is_non_coding
         if biotype == "protein_coding":
             return  # a coding transcript counts for more than its gene's class
 
 
+@lru_cache(256)
+def _class_of(kind: str, biotype: str) -> tuple[bool, bool]:
+    """Whether either word means a pseudogene, and whether a non-coding RNA."""
+    words = kind, biotype.lower()
+    is_non_coding = any(word.removesuffix("_gene").endswith("rna") and word != "mrna" for word in words)
+    return any("pseudogen" in word for word in words), is_non_coding
+
+
 def _read_ends(cds: CodingSequence, members: list[Member], ancestors: list[Ancestor]) -> None:
     def is_open(member: Member, left: bool) -> bool:
-        prodigal = first(member.attributes, "partial")
+        prodigal = member.attributes.get("partial")
         if prodigal in ("10", "01", "11"):
             return prodigal[0 if left else 1] == "1"
         return ("start_range" if left else "end_range") in member.attributes
 
-    tags = {
-        tag
-        for _, attributes in (*members, *ancestors[:1])
-        for text in attributes.get("tag", ())
-        for tag in text.split(",")
-    }
+    tags = ",".join([attributes.get("tag", "") for _, attributes in (*members, *ancestors[:1])]).split(",")
     cds.start_missing = (
         is_open(members[0], left=cds.segments[0].strand == "+")
-        or first(members[0].attributes, "start_type") == "Edge"
+        or members[0].attributes.get("start_type") == "Edge"
         or "cds_start_NF" in tags
     )
     cds.end_missing = is_open(members[-1], left=cds.segments[-1].strand == "-") or "cds_end_NF" in tags

@@ -1,15 +1,17 @@
 """Reads the lines of a GFF3 or GTF file that bear on proteins."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..codons import KNOWN_CODES
 from ..errors import InputError
-from ..genes import Annotation, Segment, first, taxon_id
+from ..genes import Annotation, Segment, first, is_number, taxon_id
 from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
 from ..organelles import stated_organelle
 from ..records import Taxon
@@ -36,12 +38,13 @@ IRRELEVANT_TYPES = frozenset(
     ]
 )
 SEQUENCE_TYPES = frozenset(["region", "chromosome", "contig", "supercontig", "scaffold", "source"])
+CDS_TYPES = ("cds", "so:0000316")
 CODON_TYPES = frozenset(
     ["start_codon", "stop_codon", "selenocysteine", "stop_codon_redefined_as_selenocysteine"]
 )
 PHASES = {".": 0, "0": 0, "1": 1, "2": 2}
 
-_ID = re.compile(r"(?:^|;) *ID=([^;]*)")
+_ID = re.compile(r"; *ID=([^;]*)")
 
 
 class CdsLine(NamedTuple):
@@ -79,13 +82,6 @@ def starts_fasta(line: str) -> bool:
     return line.startswith((">", "##FASTA"))
 
 
-def parent_ids(attributes: dict[str, list[str]], dialect: Dialect) -> list[str]:
-    if dialect is GTF:
-        # NCBI leaves a prokaryote's transcript_id empty.
-        return [name] if (name := first(attributes, "transcript_id") or first(attributes, "gene_id")) else []
-    return [name for name in dict.fromkeys(map(str.strip, attributes.get("Parent", ()))) if name]
-
-
 def read_lines(source: Source, dialect: Dialect) -> GffLines:
     lines = GffLines(Annotation(source.name), dialect)
     text = source.rewound()
@@ -102,8 +98,8 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
         if line.startswith("#"):
             commented_code = _read_comment(line, lines.annotation) or commented_code
         elif len(columns) >= 8 and (len(columns) > 8 or line.endswith(("\n", "\r"))):
-            contig = unquote(columns[0].lstrip(BYTE_ORDER_MARK).strip())
-            _read_feature(lines, number, contig, [column.strip() for column in columns] + ["."])
+            contig = _contig_name(columns[0])
+            _read_feature(lines, number, contig, columns)
             if commented_code:
                 lines.annotation.contig(contig).code = commented_code
         elif line.strip():
@@ -118,6 +114,11 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
     return lines
 
 
+@lru_cache(64)
+def _contig_name(column: str) -> str:
+    return unquote(column.lstrip(BYTE_ORDER_MARK).strip())
+
+
 def _read_comment(line: str, annotation: Annotation) -> int | None:
     """Returns the genetic code if Prodigal states it here, for the genes that follow."""
     if region := re.match(r"##sequence-region\s+(\S+)\s+\d+\s+(\d{1,18})\s*$", line):
@@ -127,34 +128,43 @@ def _read_comment(line: str, annotation: Annotation) -> int | None:
 
 
 def _read_feature(lines: GffLines, number: int, contig: str, columns: list[str]) -> None:
-    _, source, kind, start, end, _, strand, phase, column, *_ = columns
-    kind = kind.lower()
-    placed = all(text.isdecimal() and len(text) < 19 for text in (start, end)) and 1 <= int(start) <= int(end)
-    if kind in ("cds", "so:0000316"):
-        fault = "" if placed else f"'{start}' to '{end}' is not a range of positions"
+    kind, column = sys.intern(columns[2].strip().lower()), columns[8].strip() if len(columns) > 8 else "."
+    if kind in CDS_TYPES or kind in CODON_TYPES:
+        _, source, _, start, end, _, strand, phase = map(str.strip, columns[:8])
+        span = (int(start), int(end)) if is_number(start) and is_number(end) else (0, 0)
+        placed = 1 <= span[0] <= span[1]
+        if kind in CODON_TYPES:
+            for name in lines.dialect.parent_ids(column) if placed else ():
+                lines.codons.setdefault((contig, name), []).append(
+                    CodonLine(kind, sys.intern(source), span[0])
+                )
+            return
+        fault = "" if placed else f"'{start[:30]}' to '{end[:30]}' is not a range of positions"
         if phase not in PHASES:
-            fault = fault or f"the phase '{phase}' is not 0, 1 or 2"
-        span = (int(start), int(end)) if placed else (0, 0)
-        segment = Segment(contig, *span, strand, PHASES.get(phase, 0), number)
-        lines.cds.append(CdsLine(segment, source, column, fault))
-    elif kind in CODON_TYPES:
-        for name in parent_ids(lines.dialect.parse(column), lines.dialect) if placed else ():
-            lines.codons.setdefault((contig, name), []).append(CodonLine(kind, source, int(start)))
+            fault = fault or f"the phase '{phase[:30]}' is not 0, 1 or 2"
+        if lines.cds and lines.cds[-1].column == column:
+            column = lines.cds[-1].column  # one copy
+        segment = Segment(contig, *(span if placed else (0, 0)), strand, PHASES.get(phase, 0), number)
+        lines.cds.append(CdsLine(segment, sys.intern(source), column, fault))
     elif kind in SEQUENCE_TYPES:
-        attributes, facts = lines.dialect.parse(column), lines.annotation.contig(contig)
+        attributes, facts = lines.dialect.attributes(column), lines.annotation.contig(contig)
         facts.circular |= first(attributes, "Is_circular", "is_circular").lower() == "true"
         facts.organelle = facts.organelle or stated_organelle(first(attributes, "organelle", "genome"))
         if ncbi_id := taxon_id(attributes):
             facts.taxon = Taxon(first(attributes, "organism"), ncbi_id)
     elif name := _own_id(kind, column, lines.dialect):
-        lines.parents.setdefault((contig, name), []).append(ParentLine(number, kind, strand, column))
+        lines.parents.setdefault((contig, name), []).append(
+            ParentLine(number, kind, columns[6].strip(), column)
+        )
 
 
 def _own_id(kind: str, column: str, dialect: Dialect) -> str:
     if dialect is not GTF:
-        return unquote(match[1].strip()) if (match := _ID.search(column)) else ""
+        return unquote(match[1].strip()) if (match := _ID.search(f";{column}")) else ""
     if kind == "gene":
-        return first(dialect.parse(column), "gene_id")
+        return first(dialect.attributes(column), "gene_id")
     return (
-        first(dialect.parse(column), "transcript_id") if kind == "transcript" or kind.endswith("rna") else ""
+        first(dialect.attributes(column), "transcript_id")
+        if kind == "transcript" or kind.endswith("rna")
+        else ""
     )

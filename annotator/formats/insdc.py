@@ -12,7 +12,7 @@ from Bio.SeqRecord import SeqRecord
 
 from ..document import Document
 from ..errors import InputError
-from ..genes import Annotation, Attributes
+from ..genes import Annotation
 from ..genome import Genome
 from ..inputs import BYTE_ORDER_MARK, Source
 from ..proteome import TranslationSettings
@@ -20,7 +20,7 @@ from ..qualifiers import OWN_NAME_PATTERN, Qualifiers, one_line, qualifiers
 from ..records import Protein
 from ..submission import own_submission_values, submission_qualifiers
 from ..writer import Run, Writer
-from .seq_records import coding_features, translate_records
+from .seq_records import NumberedRecord, coding_features, translate_records
 
 QUALIFIER_COLUMN = 21
 LINE_WIDTH = 79
@@ -40,12 +40,8 @@ GENBANK, EMBL = Layout("genbank", "GenBank", "LOCUS", "     "), Layout("embl", "
 def read_insdc(
     source: Source, layout: Layout, genome: Genome | None, settings: TranslationSettings
 ) -> Document:
-    records = list(_records(source, layout))
-    numbers = [number for number, _, is_cds in _blocks(source.rewound(), layout) if is_cds]
-    if len(numbers) != len(coding_features(records)):
-        raise InputError(f"{source.name}: the feature table is not laid out in {layout.title}'s columns")
     annotation = Annotation(source.name)
-    proteins = translate_records(annotation, records, iter(numbers), genome, settings)
+    proteins = translate_records(annotation, lambda: _records(source, layout), genome, settings)
     return Document(
         source.name,
         layout.name,
@@ -56,21 +52,27 @@ def read_insdc(
     )
 
 
-def _records(source: Source, layout: Layout) -> Iterator[SeqRecord]:
+def _records(source: Source, layout: Layout) -> Iterator[NumberedRecord]:
     lines: list[str] = []
     first_line = 0
     for number, line in enumerate(source.rewound(), 1):
-        line = line.lstrip(BYTE_ORDER_MARK).rstrip("\r\n")
+        line = line.lstrip(BYTE_ORDER_MARK)
         if line.startswith(f"{layout.first_word} "):
             if lines:
                 break
             first_line = number
-        elif not (lines and line.strip()):
+        elif not lines:
             continue
         lines.append(line)
         if line.startswith("//"):
-            yield _record(lines, layout, f"{source.name}: the record at line {first_line}")
+            record = _record(lines, layout, f"{source.name}: the record at line {first_line}")
+            numbers = [first_line + own - 1 for own, _, is_cds in _blocks(lines, layout) if is_cds]
+            if len(numbers) != len(coding_features([record])):
+                raise InputError(
+                    f"{source.name}: the feature table is not laid out in {layout.title}'s columns"
+                )
             lines = []
+            yield record, numbers
     if lines:
         raise InputError(
             f"{source.name}: the record at line {first_line} has no closing //: the file is truncated"
@@ -78,6 +80,7 @@ def _records(source: Source, layout: Layout) -> Iterator[SeqRecord]:
 
 
 def _record(lines: list[str], layout: Layout, place: str) -> SeqRecord:
+    lines = [line.rstrip("\r\n") for line in lines if not line.isspace()]
     if layout is GENBANK:
         lines[0] = _regular_locus_line(lines[0])
     try:
@@ -92,7 +95,7 @@ def _record(lines: list[str], layout: Layout, place: str) -> SeqRecord:
 
 def _regular_locus_line(line: str) -> str:
     """Prokka runs a long name into the length, which Biopython refuses."""
-    match = re.match(r"LOCUS\s+(\S+?)(\s+\d+)? bp\b", line)
+    match = re.match(r"LOCUS\s+(\S+?)(\s+\d{1,18})? bp\b", line)
     if not match:
         return line
     shape = "circular" if " circular" in line else "linear"
@@ -111,7 +114,7 @@ def _blocks(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[st
         if feature:
             yield start, feature, True
             feature = []
-        if line[0].isalpha():
+        if line[:1].isalpha():
             in_table = line.startswith(("FEATURES", "FT"))
         if in_table and line.startswith(f"{layout.margin}CDS "):
             feature, start = [line], number
@@ -134,7 +137,8 @@ class InsdcRewriter(Writer):
 
     def closing(self) -> Iterator[str]:
         for number, lines, is_cds in _blocks(self.source.rewound(), self.layout):
-            yield self._rewritten(lines, self.owners[number]) if is_cds else lines[0]
+            protein = self.owners.get(number) if is_cds else None
+            yield self._rewritten(lines, protein) if protein else "".join(lines)
 
     def _rewritten(self, lines: list[str], protein: Protein) -> str:
         parts = _qualifier_parts(lines)
@@ -186,7 +190,7 @@ def _qualifier_parts(lines: list[str]) -> list[tuple[str, str, list[str]]]:
     return parts
 
 
-def _attributes(parts: list[tuple[str, str, list[str]]]) -> Attributes:
+def _attributes(parts: list[tuple[str, str, list[str]]]) -> Qualifiers:
     attributes: dict[str, list[str]] = {}
     for name, value, _ in parts:
         attributes.setdefault(name, []).append(value)

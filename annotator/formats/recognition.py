@@ -11,10 +11,13 @@ from ..genome import Genome
 from ..inputs import BYTE_ORDER_MARK, PathLike, Source, display_name, read_chunks
 from ..proteome import TranslationSettings
 from .dialects import GFF3, GTF
-from .fasta import census, read_protein_fasta, read_records
+from .fasta import census, read_protein_fasta, read_records, refuse_dna
 from .gff import read_gff
 
 MOST_FEATURES_READ = 1000
+
+_SPACED_FEATURE = re.compile(r"[ ,;]\d+[ ,;]+\d+[ ,;]+\S+[ ,;]+[+.-][ ,;]+[012.][ ,;]")
+_FASTA_START = re.compile(r"\ufeff?(?:[\r\n]|(?!##gff)[;#][^\r\n]*+)*+>")
 
 
 def recognise(name: str, lines: Iterable[str]) -> str:
@@ -49,7 +52,7 @@ def recognise(name: str, lines: Iterable[str]) -> str:
             return "genbank"
         elif line.startswith("ID   "):
             return "uniprot" if re.search(r"\bAA\.?\s*$", line) else "embl"
-        spaced |= bool(re.search(r"[ ,;]+\d+[ ,;]+\d+[ ,;]+\S+[ ,;]+[+.-][ ,;]+[012.][ ,;]", line))
+        spaced |= bool(_SPACED_FEATURE.search(line, 0, 500))
     if spaced and not has_features:
         raise InputError(f"{name}: line {first_line}: the columns of GFF3 and GTF must be separated by tabs")
     if has_features or declared:
@@ -66,6 +69,19 @@ def result_format(path: PathLike) -> str:
     return "tsv" if kind == "fasta" else kind
 
 
+def refuse_genome(name: str, start: str, genome: Genome | None) -> None:
+    """Judges by the start of an input."""
+    if not _FASTA_START.match(start):
+        return
+    found = census(read_records(name, [start]))
+    if found.is_dna and genome:
+        raise InputError(
+            f"{name}: is a genome, but the annotation comes first: "
+            f"the arguments may be swapped ({genome.name} {name})"
+        )
+    refuse_dna(name, found)
+
+
 def read_document(source: Source, genome: Genome | None, settings: TranslationSettings) -> Document:
     kind = recognise(source.name, source.rewound())
     if kind in ("gff3", "gtf"):
@@ -74,11 +90,6 @@ def read_document(source: Source, genome: Genome | None, settings: TranslationSe
         from .insdc import EMBL, GENBANK, read_insdc  # Bio.SeqIO is slow to import
 
         return read_insdc(source, EMBL if kind == "embl" else GENBANK, genome, settings)
-    if genome and kind == "fasta" and census(islice(read_records(source.name, source.chunks()), 10)).is_dna:
-        raise InputError(
-            f"{source.name}: is a genome, but the annotation comes first: "
-            f"the arguments may be swapped ({genome.name} {source.name})"
-        )
     if genome:
         raise InputError(f"{source.name}: holds proteins, which need no genome: leave out {genome.name}")
     if kind == "uniprot":

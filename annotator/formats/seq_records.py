@@ -1,7 +1,8 @@
 """Biopython's annotated records as genes and a genome."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
 
 from Bio.SeqFeature import AfterPosition, BeforePosition, SeqFeature
 from Bio.SeqRecord import SeqRecord
@@ -22,9 +23,16 @@ from ..organelles import stated_organelle
 from ..proteome import TranslationSettings, translate_annotation
 from ..records import Protein, Taxon
 
+NumberedRecord = tuple[SeqRecord, Iterable[int]]  # with a feature number for each of its CDS
+
 
 def coding_features(records: Sequence[SeqRecord]) -> list[SeqFeature]:
     return [feature for record in records for feature in record.features if feature.type == "CDS"]
+
+
+def counted(records: Iterable[SeqRecord]) -> Iterator[NumberedRecord]:
+    numbers = count(1)
+    return ((record, numbers) for record in records)
 
 
 def record_name(record: SeqRecord) -> str:
@@ -36,25 +44,25 @@ def record_name(record: SeqRecord) -> str:
 
 def translate_records(
     annotation: Annotation,
-    records: Sequence[SeqRecord],
-    numbers: Iterator[int],
+    records: Callable[[], Iterable[NumberedRecord]],
     genome: Genome | None,
     settings: TranslationSettings,
+    numbered_names: bool = False,
 ) -> list[Protein]:
-    """`numbers` gives each CDS its feature number."""
-    names = [record_name(record) for record in records]
-    if len(set(names)) < len(names):
-        names = [f"{name or 'record'}_{number}" for number, name in enumerate(names, 1)]
+    """Holds one record at a time. If two share a name it starts again, and numbers them all."""
     sequences = []
-    for name, record in zip(names, records, strict=True):
+    for place, (record, numbers) in enumerate(records(), 1):
+        name = f"{record_name(record) or 'record'}_{place}" if numbered_names else record_name(record)
+        if name in annotation.contigs:
+            annotation.contigs.clear()
+            annotation.coding_sequences.clear()
+            sequences.clear()
+            return translate_records(annotation, records, genome, settings, numbered_names=True)
         _describe_contig(annotation, name, record)
-        broken_genes = {
-            first(_qualifiers(feature), "locus_tag")
-            for feature in record.features
-            if feature.type == "gene" and is_pseudo(_qualifiers(feature))
-        }
-        for feature in coding_features([record]):
-            cds = _coding_sequence(name, feature, next(numbers))
+        genes = (_qualifiers(feature) for feature in record.features if feature.type == "gene")
+        broken_genes = {gene.get("locus_tag") for gene in genes if is_pseudo(gene)}
+        for feature, number in zip(coding_features([record]), numbers, strict=False):
+            cds = _coding_sequence(name, feature, number)
             cds.pseudo |= bool(cds.locus_tag) and cds.locus_tag in broken_genes
             annotation.coding_sequences.append(cds)
         if record.seq and record.seq.defined:
@@ -69,7 +77,7 @@ def translate_records(
 def _qualifiers(feature: SeqFeature) -> Attributes:
     """Records made in Python often hold a bare value where a parser puts a list."""
     return {
-        name: [str(item) for item in (value if isinstance(value, list) else [value])]
+        name: ",".join(map(str, value)) if isinstance(value, list) else str(value)
         for name, value in feature.qualifiers.items()
     }
 
