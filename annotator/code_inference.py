@@ -1,8 +1,8 @@
 """Infers a genetic code from the CDS, where the file states none."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from .codons import genetic_code
 
@@ -10,10 +10,13 @@ STANDARD, BACTERIAL = 1, 11
 VERTEBRATE_MITOCHONDRIAL, YEAST_MITOCHONDRIAL, MOULD_AND_MYCOPLASMA, INVERTEBRATE_MITOCHONDRIAL = 2, 3, 4, 5
 # Stop codons can only reveal codes that reassign them: TGA (4), TAG (15), or TAA and TAG (6).
 NUCLEAR_CODES: tuple[int, ...] = (STANDARD, MOULD_AND_MYCOPLASMA, 15, 6)
+SAMPLED_GENES, FEWEST_SAMPLED = 1000, 50  # evenly spaced: in a genome, and on each of its sequences
 FEWEST_WITNESSES = 3
 LEAST_WITNESS_SHARE = 0.1
 LEAST_BACTERIAL_START_SHARE = 0.01
 LONGEST_ANIMAL_MITOCHONDRION = 25_000
+
+Gene = TypeVar("Gene")
 
 
 class Reading(NamedTuple):
@@ -24,8 +27,15 @@ class Reading(NamedTuple):
     spliced: bool
 
 
-def infer_nuclear_codes(readings: Mapping[str, Sequence[Reading]]) -> dict[str, int]:
+def infer_nuclear_codes(
+    genes: Mapping[str, Sequence[Gene]], read: Callable[[Gene], Reading]
+) -> dict[str, int]:
     """One code for all sequences, except those with enough genes to speak for themselves."""
+    step = max(1, sum(map(len, genes.values())) // SAMPLED_GENES)
+    readings = {
+        name: list(map(read, own[:: max(1, min(step, len(own) // FEWEST_SAMPLED))]))
+        for name, own in genes.items()
+    }
     fits = {name: _fit(contig_readings) for name, contig_readings in readings.items()}
     overall: Counter[int] = Counter()
     for fit in fits.values():

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +20,7 @@ PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 BYTE_ORDER_MARK = "\ufeff"
 CHUNK = 1 << 20
-MOST_BYTES_HELD = 1 << 22
+MOST_CHUNKS_HELD = 4
 LONGEST_LINE = 10_000_000
 TURN = 1 << 18
 # Bytes that are not UTF-8 and every kind of line ending pass through unchanged.
@@ -103,6 +104,11 @@ def chunks_of(text: IO[str]) -> Iterator[str]:
 
 @contextmanager
 def open_source(name: str, chunks: Iterator[str]) -> Iterator[Source]:
-    with io.TextIOWrapper(tempfile.SpooledTemporaryFile(MOST_BYTES_HELD), **TEXT_SETTINGS) as copy:
+    # Lines are read much faster from either of these than through a SpooledTemporaryFile.
+    start = list(islice(chunks, MOST_CHUNKS_HELD + 1))
+    is_large = len(start) > MOST_CHUNKS_HELD
+    with io.TextIOWrapper(tempfile.TemporaryFile() if is_large else io.BytesIO(), **TEXT_SETTINGS) as copy:
+        copy.writelines(start)
+        start.clear()
         copy.writelines(chunks)
         yield Source(name, copy)

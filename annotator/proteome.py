@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from .code_inference import BACTERIAL, STANDARD, Reading, infer_mitochondrial_code, infer_nuclear_codes
 from .errors import InputError
@@ -68,6 +69,13 @@ def _choose_codes(
     annotation: Annotation, translator: Translator, given: int | None
 ) -> dict[str, tuple[int, str]]:
     """Each sequence's code, and where it comes from."""
+
+    def reading(cds: CodingSequence) -> Reading:
+        phase = cds.segments[0].phase
+        return Reading(
+            translator.bases(cds.segments)[phase:], cds.start_missing or phase > 0, len(cds.segments) > 1
+        )
+
     by_contig: dict[str, list[CodingSequence]] = defaultdict(list)
     for cds in annotation.coding_sequences:
         if not translator.obstacle(cds):
@@ -86,20 +94,13 @@ def _choose_codes(
         elif contig.organelle == PLASTID:
             codes[name] = BACTERIAL, "inferred"
         else:
-            readings = [
-                Reading(
-                    translator.bases(cds.segments)[cds.segments[0].phase :],
-                    cds.start_missing or cds.segments[0].phase > 0,
-                    len(cds.segments) > 1,
-                )
-                for cds in coding_sequences
-                if not (cds.pseudo or cds.non_coding or cds.recoded)
-            ]
+            genes = [cds for cds in coding_sequences if not (cds.pseudo or cds.non_coding or cds.recoded)]
             if contig.organelle == MITOCHONDRION:
-                codes[name] = infer_mitochondrial_code(readings, translator.excerpts[name].length), "inferred"
+                length = translator.excerpts[name].length
+                codes[name] = infer_mitochondrial_code(list(map(reading, genes)), length), "inferred"
             else:
-                silent[name] = readings
-    return codes | {name: (code, "inferred") for name, code in infer_nuclear_codes(silent).items()}
+                silent[name] = sorted(genes, key=attrgetter("segments"))  # whatever the order of the lines
+    return codes | {name: (code, "inferred") for name, code in infer_nuclear_codes(silent, reading).items()}
 
 
 def _with_distinct_ids(proteins: list[Protein]) -> list[Protein]:

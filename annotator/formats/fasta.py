@@ -18,6 +18,7 @@ from ..writer import Run, Writer
 LINE_WIDTH = 60
 MOST_LETTERS_HELD = 16_000_000
 
+_HEADER_MARK = re.compile(r">(?<![^\n]>)")  # at the start of a line
 _PRODIGAL_HEADER = re.compile(r"# (\d{1,18}) # (\d{1,18}) # (-?)1 # ID=.*partial=([01])([01])")
 _PROTEIN_ONLY_LETTERS = re.compile("[EFILPQ]", re.I)
 
@@ -28,7 +29,7 @@ def read_records(name: str, chunks: Iterable[str]) -> Iterator[GenomeSequence]:
     parts: list[str] = []
     long: LongSequence | None = None
     for block in _blocks(chunks):
-        for index, text in enumerate(("\n" + block).split("\n>") if ">" in block else [block]):
+        for index, text in enumerate(_HEADER_MARK.split(block) if ">" in block else [block]):
             if index:
                 if header is not None:
                     yield _record(header, parts, long)
