@@ -1,9 +1,11 @@
 import gzip
 import os
 import random
+import re
 import subprocess
 import sys
 import tracemalloc
+from collections import Counter
 
 import pytest
 from Bio.Seq import reverse_complement
@@ -60,6 +62,16 @@ def test_cycles_and_deep_nesting_are_refused(run, write, parents, words):
 )
 def test_real_families_are_not(write, text):
     assert [protein.status for protein in TRANSLATOR.predict(write("a.gff", text), {"c": GENE})] == ["ok"]
+
+
+@pytest.mark.parametrize("form", ["genbank", "embl"])
+def test_absurd_positions_in_a_flat_file(write, record, form):
+    text = re.sub(r"(CDS +\d+\.\.)\d+", rf"\g<1>{10**25}", record.format(form), count=1)
+    assert Counter(protein.status for protein in TRANSLATOR.predict(write("a", text)))["out_of_bounds"] == 1
+
+
+def test_a_message_quotes_little_of_the_input(run, write):
+    assert len(run(write("a.embl", f"ID   {'x' * 100_000}\n//\n"), status=1).err) < 1100
 
 
 @pytest.mark.parametrize("start", ["", line("CDS", 1, 9, "ID=a")[:-1], ">header ", "LOCUS ", ">a\nMK\n#"])

@@ -11,6 +11,8 @@ from typing import NoReturn
 from ..errors import SublocError, UsageError
 from ..version import VERSION
 
+LONGEST_MESSAGE = 1000
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -50,6 +52,8 @@ def guarded(program: str, run: Callable[[Sequence[str]], int], arguments: Sequen
 
 
 def complain(program: str, message: str) -> None:
+    if len(message) > LONGEST_MESSAGE:  # it quotes the input
+        message = f"{message[: LONGEST_MESSAGE // 2]} ... {message[-LONGEST_MESSAGE // 2 :]}"
     printable = "".join(letter if letter.isprintable() else " " for letter in message)
     print(f"{program}: error: {printable}", file=sys.stderr)
 

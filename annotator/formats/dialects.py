@@ -90,11 +90,12 @@ class Gff3(Dialect):
         closing = column.find(";", len(column.rstrip("; ")))
         body = column if closing < 0 else column[:closing]
         pairs = [] if column == "." else body.split(";")
-        keys = [pair.partition("=")[0].strip() if "=" in pair else "" for pair in pairs]
         for name, values in qualifiers.items():
             # NCBI's reader lets a repeated key overwrite the first.
-            if name in keys:
-                pairs[len(keys) - 1 - keys[::-1].index(name)] += f",{self._encoded(values)}"
+            if name in body and (
+                same := [n for n, pair in enumerate(pairs) if re.match(rf"\s*{name}\s*=", pair)]
+            ):
+                pairs[same[-1]] += f",{self._encoded(values)}"
             else:
                 pairs.append(f"{name}={self._encoded(values)}")
         return ";".join(pairs) + column[len(body) :]

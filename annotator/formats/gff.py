@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..genome import Genome
 from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
 from ..proteome import TranslationSettings, translate_annotation
-from ..qualifiers import qualifiers
+from ..qualifiers import Qualifiers, qualifiers
 from ..records import Protein
 from ..submission import submission_qualifiers
 from ..writer import Run, Writer
@@ -50,6 +50,7 @@ class GffRewriter(Writer):
         super().__init__(run)
         self.source, self.dialect = source, dialect
         self.proteins: list[Protein] = []
+        self._latest: tuple[Protein | None, Qualifiers] = None, {}
 
     def entry(self, protein: Protein) -> str:
         self.proteins.append(protein)
@@ -76,6 +77,12 @@ class GffRewriter(Writer):
             yield line
         yield from chunks_of(text)
 
+    def _qualifiers(self, protein: Protein) -> Qualifiers:
+        """A protein's lines mostly follow one another."""
+        if protein is not self._latest[0]:
+            self._latest = protein, qualifiers(protein)
+        return self._latest[1]
+
     def _rewritten(self, line: str, protein: Protein | None) -> str:
         content = line.rstrip("\r\n")
         columns = content.split("\t")
@@ -88,7 +95,7 @@ class GffRewriter(Writer):
             note_key = "note" if self.dialect is GTF or "note" in existing else "Note"
             columns[8] = self.dialect.with_own(columns[8], submission_qualifiers(protein, existing, note_key))
         elif protein:
-            columns[8] = self.dialect.with_own(columns[8], qualifiers(protein))
+            columns[8] = self.dialect.with_own(columns[8], self._qualifiers(protein))
         return "\t".join(columns) + line[len(content) :]
 
 

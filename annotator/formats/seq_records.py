@@ -99,7 +99,7 @@ def _coding_sequence(contig: str, feature: SeqFeature, number: int) -> CodingSeq
     apply_insdc_qualifiers(cds, qualifiers)
     cds.reads_last_two_bases = True
     codon_start = first(qualifiers, "codon_start") or "1"
-    parts = feature.location.parts if feature.location else []
+    parts = [] if feature.location is None else feature.location.parts
     if codon_start not in ("1", "2", "3"):
         cds.fault = f"codon_start '{codon_start}' is not 1, 2 or 3"
     elif not parts or not all(isinstance(end, int) for part in parts for end in (part.start, part.end)):
