@@ -29,19 +29,25 @@ def heading(title: str) -> None:
     print(f"\n| {title} | rows | ours (95% interval) | peer | ours minus peer |\n|---|---|---|---|---|")
 
 
+def estimate(
+    measure: Callable[[Array, Array], float], truth: Array, ours: Array, minus: Array | None = None
+) -> str:
+    """A figure, or a paired difference, with its interval."""
+
+    def of_rows(rows: Array) -> float:
+        return measure(truth[rows], ours[rows]) - (0 if minus is None else measure(truth[rows], minus[rows]))
+
+    low, high = scoring.bootstrap_interval(of_rows, len(truth))
+    sign = "" if minus is None else "+"
+    return f"{of_rows(np.arange(len(truth))):{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"
+
+
 def show(
     name: str, measure: Callable[[Array, Array], float], truth: Array, ours: Array, peer: Array | None = None
 ) -> None:
-    def with_interval(of_rows: Callable[[Array], float], sign: str = "") -> str:
-        low, high = scoring.bootstrap_interval(of_rows, len(truth))
-        return f"{of_rows(np.arange(len(truth))):{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"
-
-    cells = [with_interval(lambda rows: measure(truth[rows], ours[rows])), "", ""]
+    cells = [estimate(measure, truth, ours), "", ""]
     if peer is not None:
-        cells[1] = f"{measure(truth, peer):.3f}"
-        cells[2] = with_interval(
-            lambda rows: measure(truth[rows], ours[rows]) - measure(truth[rows], peer[rows]), "+"
-        )
+        cells[1:] = f"{measure(truth, peer):.3f}", estimate(measure, truth, ours, peer)
     print(f"| {name} | {len(truth):,} | {' | '.join(cells)} |")
 
 
@@ -85,16 +91,19 @@ def show_groups(
         )
 
 
+def deeplocpro_calls(data: Path, rows: Sequence[Row]) -> Flags:
+    """As its authors score them."""
+    calls = []
+    for row, peer_row in zip(rows, peer_rows(data, "deeplocpro", rows), strict=True):
+        best = max(PROKARYOTE_LOCATIONS, key=lambda name: float(peer_row[f"p_{name}"]))
+        calls.append(best if best in COMPARTMENTS[row["organism"]] else "secreted")
+    return flags(calls, PROKARYOTE_LOCATIONS)
+
+
 def prokaryotes(data: Path) -> None:
     rows, names = test_rows(data, "prokaryotes"), PROKARYOTE_LOCATIONS
     results = predict(rows)
-    peer_calls = []
-    for row, peer_row in zip(rows, peer_rows(data, "deeplocpro", rows), strict=True):
-        best = max(names, key=lambda name: float(peer_row[f"p_{name}"]))
-        peer_calls.append(
-            best if best in COMPARTMENTS[row["organism"]] else "secreted"
-        )  # as its authors score it
-    truth, peer = flags(column(rows, "location"), names), flags(peer_calls, names)
+    truth, peer = flags(column(rows, "location"), names), deeplocpro_calls(data, rows)
     ours, recent = flags(column(results, "best_location"), names), column(rows, "recent") == "1"
     heading("Prokaryotes; peer: DeepLocPro")
     show("accuracy", micro_f1, truth, ours, peer)

@@ -1,73 +1,67 @@
-"""Times the installed command and the Python API, as a Markdown table. Each figure is the best of three runs.
+"""Times every input, output, model and interface on real genomes.
 
-Usage: python benchmarks/speed.py GENOMES, where GENOMES holds a folder for each real genome.
+Usage: python benchmarks/speed.py GENOMES [RUNS], where GENOMES holds a folder for each genome.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from command import COMMAND
+from timing import HEADER, timed
 
-RUNS = 3
 API = "import sys; from subloc.annotator import Annotator; Annotator(threads=1).predict(*sys.argv[1:])"
+BACTERIA = (
+    "ecoli_k12_refseq",
+    "ecoli_o104_patric",
+    "bsubtilis_ensembl",
+    "pfluorescens_ensembl",
+    "mtb_ensembl",
+)
 
 
-def measure(name: str, arguments: Sequence[object]) -> None:
-    timings = []
-    for _ in range(RUNS):
-        with tempfile.TemporaryDirectory() as scratch:
-            start = time.perf_counter()
-            process = subprocess.Popen(list(map(str, arguments)), cwd=scratch, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            timings.append(
-                (time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-            )
-        if status:
-            sys.exit(f"{name} failed")
-    wall, cpu, megabytes = min(timings)
-    print(f"| {name} | {wall:.2f} | {cpu:.2f} | {megabytes:.0f} |", flush=True)
+def main(genomes: Path, scratch: Path, runs: int) -> None:
+    def pair(folder: str, annotation: str = "annotation.gff3.gz") -> list[Path]:
+        return [genomes / folder / annotation, genomes / folder / "genome.fa.gz"]
 
+    def show(name: str, arguments: Sequence[object]) -> None:
+        print(min(timed(arguments) for _ in range(runs)).row(name), flush=True)
 
-def main(genomes: Path, scratch: Path) -> None:
-    def pair(folder: str) -> list[Path]:
-        return [genomes / folder / "annotation.gff3.gz", genomes / folder / "genome.fa.gz"]
-
-    single, sheet = scratch / "one.faa", scratch / "samples.tsv"
+    command = [COMMAND, "--quiet", "--threads", 1]
+    single, sheet, entries = scratch / "one.faa", scratch / "samples.tsv", scratch / "entries.dat"
     single.write_text(">one\n" + "MKTAYIAKQRQISFVKSHFSRQ" * 15 + "\n")
-    bacteria = (
-        "ecoli_k12_refseq",
-        "ecoli_o104_patric",
-        "bsubtilis_ensembl",
-        "pfluorescens_ensembl",
-        "mtb_ensembl",
-    )
     sheet.write_text(
-        "sample\tinput\tgenome\n" + "".join("{}\t{}\t{}\n".format(name, *pair(name)) for name in bacteria)
+        "sample\tinput\tgenome\n" + "".join("{}\t{}\t{}\n".format(name, *pair(name)) for name in BACTERIA)
     )
-    ecoli, one_thread = pair("ecoli_k12_refseq"), [COMMAND, "--quiet", "--threads", 1]
+    ecoli, bacillus, yeast = pair("ecoli_k12_refseq"), pair("bsubtilis_ensembl"), pair("scerevisiae_refseq")
+    small, plant = genomes / "bakta_small", pair("braker_arabidopsis", "annotation.gtf.gz")
+    timed([COMMAND, *bacillus, "--quiet", "--stages", "organism", "--format", "uniprot", "-o", entries])
 
-    print("| work | seconds | CPU seconds | peak MB |\n|---|---|---|---|")
-    measure("`--version`", [COMMAND, "--version"])
-    measure("one protein", [*one_thread, single])
-    measure("E. coli K-12, GFF3", [*one_thread, *ecoli])
-    measure("the same on two threads", [*one_thread, *ecoli, "--threads", 2])
-    measure("the same through `Annotator.predict`", [sys.executable, "-c", API, *ecoli])
-    measure(
-        "the same with table, proteins and report",
-        [*one_thread, *ecoli, "--table", "t", "--proteins", "p", "--report", "r"],
-    )
-    measure("the same as UniProt entries", [*one_thread, *ecoli, "--format", "uniprot"])
-    measure("E. coli K-12, protein FASTA", [*one_thread, ecoli[0].with_name("proteins.faa.gz")])
-    measure("M. tuberculosis, EMBL", [*one_thread, genomes / "embl_mtb/annotation.embl.gz"])
-    measure("yeast, GFF3", [*one_thread, *pair("scerevisiae_refseq")])
-    measure("a batch of five bacteria", [*one_thread, "--batch", sheet, "--outdir", "out"])
+    print(HEADER)
+    show("`--version`", [COMMAND, "--version"])
+    show("one protein", [*command, single])
+    for name, arguments in (("E. coli K-12, GFF3", ecoli), ("yeast, GFF3", yeast)):
+        show(name, [*command, *arguments])
+        show("the same on two threads", [*command, *arguments, "--threads", 2])
+    show("B. subtilis, GFF3", [*command, *bacillus])
+    show("the same through `Annotator.predict`", [sys.executable, "-c", API, *bacillus])
+    extras = [f"--{name}={name}" for name in ("table", "proteins", "report", "multiqc", "candidates")]
+    show("the same with all five extra outputs", [*command, *bacillus, *extras])
+    for option in ("--ncbi", "--format uniprot", "--format psortb", "--model nnpsl", "--model bayes"):
+        show(f"the same with `{option}`", [*command, *bacillus, *option.split()])
+    show("B. subtilis, protein FASTA", [*command, bacillus[0].with_name("proteins.faa.gz")])
+    show("B. subtilis, UniProt entries", [*command, entries])
+    show("M. tuberculosis, EMBL", [*command, genomes / "embl_mtb/annotation.embl.gz"])
+    show("a batch of five bacteria", [*command, "--batch", sheet, "--outdir", "out"])
+    show("a small bacterial sequence, GenBank", [*command, small / "annotation.gbff.gz"])
+    for form in ("psortb-terse", "deeplocpro"):
+        show(f"the same as `{form}`", [*command, small / "annotation.gbff.gz", "--format", form])
+    show("a slice of Arabidopsis, GTF", [*command, *plant])
+    for form in ("deeploc", "funannotate"):
+        show(f"the same as `{form}`", [*command, *plant, "--format", form])
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]).resolve(), Path(folder))
+        main(Path(sys.argv[1]).resolve(), Path(folder), int(sys.argv[2]) if sys.argv[2:] else 3)
