@@ -28,7 +28,8 @@ class Genome(NamedTuple):
     sequences: Iterable[GenomeSequence]
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True)
+class Piece:
     """A segment's bases and their flanks, on its own strand. A flank is short at a sequence end."""
 
     before: str
@@ -96,14 +97,14 @@ def _excerpt(sequence: GenomeSequence, segments: list[Segment]) -> Excerpt:
         if not segment.fits(length):
             continue
         start = (segment.start - 1) % length
-        end = start + segment.length
+        end = start + (size := segment.length)
         text = bases[max(0, start - FLANK) : end + FLANK]
         if end > length:
             text += bases[: end - length + FLANK]
         text = text.upper().replace("U", "T")
         before = min(start, FLANK)
         if segment.strand == "-":
-            text, before = reverse_complement(text), len(text) - before - segment.length
-        after = before + segment.length
+            text, before = reverse_complement(text), len(text) - before - size
+        after = before + size
         pieces[segment] = Piece(sys.intern(text[:before]), text[before:after], sys.intern(text[after:]))
     return Excerpt(sequence.name, sequence.description, length, pieces)

@@ -1,8 +1,8 @@
 """Translates one CDS, and decides whether a location should be predicted for it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, permutations
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import permutations
 
 from .codons import KNOWN_CODES, GeneticCode, genetic_code
 from .genes import CodingSequence, Contig, Segment
@@ -15,7 +15,8 @@ COMMON_STARTS = ("ATG", "GTG", "TTG")
 MOST_SEGMENTS_PERMUTED, MOST_SEGMENTS_ROTATED = 5, 100
 
 
-class Translation(NamedTuple):
+@dataclass(slots=True)
+class Translation:
     residues: str
     first_codon: str
     has_start: bool
@@ -46,7 +47,7 @@ class Translator:
         return status
 
     def bases(self, segments: Sequence[Segment]) -> str:
-        return "".join([self._piece(segment).bases for segment in segments])
+        return "".join([self.excerpts[segment.contig].pieces[segment].bases for segment in segments])
 
     def is_whole_gene(self, cds: CodingSequence, code_number: int) -> bool:
         code = genetic_code(code_number)
@@ -68,8 +69,10 @@ class Translator:
             if status != Status.OUT_OF_BOUNDS and "*" not in translation.residues:
                 residues = "M" + translation.residues[1:] if start_complete else translation.residues
         leading = cds.segments[0]
-        contigs, starts, ends, _, _, numbers = zip(*cds.segments, strict=True)
-        on_contig = [contig == leading.contig for contig in contigs]
+        start, end = leading.start, leading.end
+        for segment in cds.segments[1:]:
+            if segment.contig == leading.contig:
+                start, end = min(start, segment.start), max(end, segment.end)
         return Protein(
             id=cds.id,
             sequence=residues,
@@ -85,10 +88,10 @@ class Translator:
             taxon=self.contigs[leading.contig].taxon,
             locus=Locus(
                 leading.contig,
-                min(compress(starts, on_contig)),
-                max(compress(ends, on_contig)),
+                start,
+                end,
                 leading.strand,
-                numbers,
+                tuple([segment.feature_number for segment in cds.segments]),
                 cds.transcript_numbers,
                 cds.transcript_id,
             ),
@@ -170,12 +173,11 @@ class Translator:
         """The status, and whether the start is complete."""
         has_start, has_end = translation.has_start, translation.has_stop and not cds.end_missing
         fault = sequence_fault(translation.residues)
-        overruns = any(
+        # Not every file marks its circles: a flawless gene across the origin shows one.
+        if not translation.is_whole_gene and any(
             segment.end > self.excerpts[segment.contig].length and not self.contigs[segment.contig].circular
             for segment in cds.segments
-        )
-        # Not every file marks its circles: a flawless gene across the origin shows one.
-        if overruns and not translation.is_whole_gene:
+        ):
             return Status.OUT_OF_BOUNDS, False
         if cds.pseudo:
             start_cut = _is_edge(self._piece(translation.segments[0]).before) and not (

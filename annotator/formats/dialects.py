@@ -33,6 +33,10 @@ class Dialect(ABC):
     def parent_ids(self, column: str) -> list[str]: ...
 
     @abstractmethod
+    def own_id(self, kind: str, column: str) -> str:
+        """The name by which children refer to the feature."""
+
+    @abstractmethod
     def without_own(self, column: str) -> str:
         """Undoes `with_own` exactly."""
 
@@ -46,6 +50,7 @@ class Gff3(Dialect):
     _escapes = _escapes("%;=&,")
     _own = re.compile(rf"; *{OWN_NAME_PATTERN}=[^;]*")
 
+    _id = re.compile(r"; *ID=([^;]*)")
     _parent = re.compile(r"; *Parent *=([^;]*)")
     _left_encoded = frozenset(["Note", "experiment"])  # long, and only searched
 
@@ -74,6 +79,10 @@ class Gff3(Dialect):
         if "," not in text and "%" not in text:
             return [text] if text else []
         return [name for name in dict.fromkeys(unquote(name).strip() for name in text.split(",")) if name]
+
+    def own_id(self, kind: str, column: str) -> str:
+        name = match[1].strip() if (match := self._id.search(f";{column}")) else ""
+        return unquote(name) if "%" in name else name
 
     def without_own(self, column: str) -> str:
         column = self._own.sub("", ";" + column)
@@ -117,6 +126,11 @@ class Gtf(Dialect):
     def parent_ids(self, column: str) -> list[str]:
         # NCBI leaves a prokaryote's transcript_id empty.
         return [name] if (name := first(self.attributes(column), "transcript_id", "gene_id")) else []
+
+    def own_id(self, kind: str, column: str) -> str:
+        if kind in ("gene", "transcript") or kind.endswith("rna"):
+            return self.attributes(column).get("gene_id" if kind == "gene" else "transcript_id", "")
+        return ""
 
     def parse(self, column: str) -> Qualifiers:
         attributes: dict[str, list[str]] = {}

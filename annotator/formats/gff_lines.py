@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..codons import KNOWN_CODES
@@ -15,7 +14,7 @@ from ..genes import Annotation, Segment, first, is_number, taxon_id
 from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
 from ..organelles import stated_organelle
 from ..records import Taxon
-from .dialects import GTF, Dialect
+from .dialects import Dialect
 
 # The bulk of a large file, and never the parent of a CDS.
 IRRELEVANT_TYPES = frozenset(
@@ -44,24 +43,25 @@ CODON_TYPES = frozenset(
 )
 PHASES = {".": 0, "0": 0, "1": 1, "2": 2}
 
-_ID = re.compile(r"; *ID=([^;]*)")
 
-
-class CdsLine(NamedTuple):
+@dataclass(slots=True)
+class CdsLine:
     segment: Segment
     source: str
     column: str  # parsed when needed: as text it takes a tenth of the memory
     fault: str
 
 
-class ParentLine(NamedTuple):
+@dataclass(slots=True)
+class ParentLine:
     number: int
     type: str
     strand: str
     column: str
 
 
-class CodonLine(NamedTuple):
+@dataclass(slots=True)
+class CodonLine:
     type: str
     source: str
     start: int
@@ -89,17 +89,18 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
     unreadable = []
     for number, line in enumerate(text, 1):
         columns = line.split("\t")
-        if len(columns) > 8 and columns[2].lower() in IRRELEVANT_TYPES:
+        kind = _kind(columns[2]) if len(columns) >= 8 else ""
+        if kind in IRRELEVANT_TYPES and len(columns) > 8:
             continue
         line = line.lstrip(BYTE_ORDER_MARK)
-        if starts_fasta(line):
-            lines.embedded_fasta = chain([line], chunks_of(text))
-            break
-        if line.startswith("#"):
+        if line.startswith(("#", ">")):
+            if starts_fasta(line):
+                lines.embedded_fasta = chain([line], chunks_of(text))
+                break
             commented_code = _read_comment(line, lines.annotation) or commented_code
         elif len(columns) >= 8 and (len(columns) > 8 or line.endswith(("\n", "\r"))):
             contig = _contig_name(columns[0])
-            _read_feature(lines, number, contig, columns)
+            _read_feature(lines, number, contig, kind, columns)
             if commented_code:
                 lines.annotation.contig(contig).code = commented_code
         elif line.strip():
@@ -115,6 +116,11 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
 
 
 @lru_cache(64)
+def _kind(column: str) -> str:
+    return sys.intern(column.strip().lower())
+
+
+@lru_cache(64)
 def _contig_name(column: str) -> str:
     return unquote(column.lstrip(BYTE_ORDER_MARK).strip())
 
@@ -127,8 +133,8 @@ def _read_comment(line: str, annotation: Annotation) -> int | None:
     return int(code[1]) if code and int(code[1]) in KNOWN_CODES else None
 
 
-def _read_feature(lines: GffLines, number: int, contig: str, columns: list[str]) -> None:
-    kind, column = sys.intern(columns[2].strip().lower()), columns[8].strip() if len(columns) > 8 else "."
+def _read_feature(lines: GffLines, number: int, contig: str, kind: str, columns: list[str]) -> None:
+    column = columns[8].strip() if len(columns) > 8 else "."
     if kind in CDS_TYPES or kind in CODON_TYPES:
         _, source, _, start, end, _, strand, phase = map(str.strip, columns[:8])
         span = (int(start), int(end)) if is_number(start) and is_number(end) else (0, 0)
@@ -152,19 +158,7 @@ def _read_feature(lines: GffLines, number: int, contig: str, columns: list[str])
         facts.organelle = facts.organelle or stated_organelle(first(attributes, "organelle", "genome"))
         if ncbi_id := taxon_id(attributes):
             facts.taxon = Taxon(first(attributes, "organism"), ncbi_id)
-    elif name := _own_id(kind, column, lines.dialect):
+    elif name := lines.dialect.own_id(kind, column):
         lines.parents.setdefault((contig, name), []).append(
             ParentLine(number, kind, columns[6].strip(), column)
         )
-
-
-def _own_id(kind: str, column: str, dialect: Dialect) -> str:
-    if dialect is not GTF:
-        return unquote(match[1].strip()) if (match := _ID.search(f";{column}")) else ""
-    if kind == "gene":
-        return first(dialect.attributes(column), "gene_id")
-    return (
-        first(dialect.attributes(column), "transcript_id")
-        if kind == "transcript" or kind.endswith("rna")
-        else ""
-    )
