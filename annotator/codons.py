@@ -32,7 +32,7 @@ class GeneticCode:
         """Whole codons only; a stop is `*`."""
         bits = (dna + "N").encode("ascii", "replace").translate(_BASE_BITS)
         words = np.ndarray(len(dna) // 3, "<u4", bits, 0, 3)
-        return self.residues.take(words & _CODON_MASK).tobytes().decode()
+        return str(self.residues.take(words & _CODON_MASK).data, "ascii")
 
 
 def reverse_complement(dna: str) -> str:

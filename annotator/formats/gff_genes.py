@@ -32,6 +32,7 @@ def group_coding_sequences(lines: GffLines) -> list[CodingSequence]:
         if not parents:
             name = lines.dialect.attributes(column).get("ID") or f"\t{line.segment.feature_number}"
             families[contig, "", name].append(line)
+    lines.cds.clear()  # so that only the families that may be needed again stay in memory
 
     sources_marking_starts = {
         codon.source for codons in lines.codons.values() for codon in codons if codon.type == "start_codon"
@@ -41,7 +42,7 @@ def group_coding_sequences(lines: GffLines) -> list[CodingSequence]:
         groups = _split([Member(line, lines.dialect.attributes(line.column)) for line in family])
         for members in groups:
             cds = _coding_sequence(lines, parent, members, len(groups) == 1, sources_marking_starts)
-            if len(members) > 1 and not _shared_name(members):
+            if len(members) > 1 and not any(s.length % 3 for s in cds.segments) and not _shared_name(members):
                 cds.as_separate_genes = partial(
                     _separately, lines, parent, [member.line for member in members]
                 )

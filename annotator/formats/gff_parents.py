@@ -41,7 +41,8 @@ def ancestors_from(lines: GffLines, contig: str, parent: ParentLine) -> list[Fea
 
 
 def nesting_fault(lines: GffLines, contig: str, parent: str) -> str:
-    generation, earlier = frozenset([parent]), set()
+    generation = frozenset([parent])
+    earlier: set[frozenset[str]] = set()
     while generation not in earlier:
         if len(earlier) > DEEPEST_NESTING:
             return f"its parents are nested more than {DEEPEST_NESTING} deep"

@@ -50,7 +50,7 @@ def translate_records(
     numbered_names: bool = False,
 ) -> list[Protein]:
     """Holds one record at a time. If two share a name it starts again, and numbers them all."""
-    sequences = []
+    sequences: list[GenomeSequence] = []
     for place, (record, numbers) in enumerate(records(), 1):
         name = f"{record_name(record) or 'record'}_{place}" if numbered_names else record_name(record)
         if name in annotation.contigs:
