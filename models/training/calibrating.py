@@ -10,7 +10,6 @@ from ..calibration import RULED_OUT, Calibration, coherent_logits
 from ..locator import logistic, softmax
 from ..network import Logits, Network
 from ..organism_evidence import CONTRASTS, Contrast
-from ..scoring import f1_by_class
 from ..topology import decode
 from ..vocabulary import EUKARYOTE_LOCATIONS, PROKARYOTES
 from .corpus import Entry
@@ -18,8 +17,7 @@ from .targets import location_vector
 
 DOUBTED_SHARE = 0.005  # of real proteins, trusted by less than half
 PULL_TO_IDENTITY = 3.0  # steadies the fit for rare locations
-THRESHOLDS = np.arange(0.2, 0.61, 0.025)
-THRESHOLD_SMOOTHING = 0.08
+MACRO_WEIGHT = 0.7  # against micro-F1
 
 
 def analysed(network: Network, entries: list[Entry]) -> list[Analysis]:
@@ -46,7 +44,7 @@ def calibrate(entries: list[Entry], analyses: list[Analysis], locations: list[Lo
         prokaryote_scale=round(_exclusive_scale(scores[prokaryote], truth[prokaryote]), 3),
         eukaryote_scales=scales.round(3).tolist(),
         eukaryote_offsets=offsets.round(3).tolist(),
-        eukaryote_thresholds=_thresholds(probabilities, truth[~prokaryote]).round(3).tolist(),
+        eukaryote_thresholds=_thresholds(probabilities).round(3).tolist(),
         doubtful_below=round(float(np.quantile(genuine, DOUBTED_SHARE)), 3),
         organism_contrasts={
             name: _contrast_fit(contrast, np.array(organism_logits), np.array(organisms))
@@ -92,9 +90,15 @@ def _independent_fit(
     return 1 + change[0].detach().numpy(), change[1].detach().numpy()
 
 
-def _thresholds(probabilities: NDArray[np.float64], truth: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """For each location, where its F1 peaks once the curve is smoothed."""
-    best = probabilities == probabilities.max(1, keepdims=True)
-    curves = np.array([f1_by_class(truth, best | (probabilities >= threshold)) for threshold in THRESHOLDS])
-    kernel = np.exp(-0.5 * ((THRESHOLDS[:, None] - THRESHOLDS) / THRESHOLD_SMOOTHING) ** 2)
-    return np.asarray(THRESHOLDS[(kernel @ curves / kernel.sum(1, keepdims=True)).argmax(0)])
+def _thresholds(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Calling a location raises an F1 when its calibrated probability is above half that F1.
+
+    This weighs micro- and macro-F1 by their expected values, which is steadier than a search on few rows.
+    """
+    thresholds = np.full(probabilities.shape[1], 0.5)
+    for _ in range(5):
+        called = (probabilities == probabilities.max(1, keepdims=True)) | (probabilities >= thresholds)
+        hits, sizes = (probabilities * called).sum(0), (probabilities + called).sum(0)
+        macro_pull = MACRO_WEIGHT * sizes.mean() / sizes
+        thresholds = (hits.sum() / sizes.sum() + macro_pull * hits / sizes) / (1 + macro_pull)
+    return thresholds
