@@ -13,6 +13,8 @@ from .registry import checked_stage, installed_stages, load_stage
 from .stage import Stage
 
 DEFAULT_STAGES = ("organism", "trim", "transmembrane", "location")
+# This stage joins the chosen ones when one of its switches is on.
+REFINEMENT, REFINEMENT_SWITCHES = "refine", ("accurate", "accurate-all")
 
 StageChoice = str | type[Stage]
 
@@ -33,6 +35,11 @@ ENGINE_OPTIONS = (
 )
 
 
+class ChosenStages(NamedTuple):
+    listed: Mapping[str, type[Stage]]
+    with_refinement: Mapping[str, type[Stage]]
+
+
 class ConfiguredStage(NamedTuple):
     kind: type[Stage]
     settings: Mapping[str, Any]
@@ -50,15 +57,20 @@ class Configuration:
 
     @property
     def option_names(self) -> set[str]:
-        return {*self.engine, *(name for stage in self.stages.values() for name in stage.settings)}
+        own = (name for stage in self.stages.values() for name in stage.settings)
+        return {*self.engine, *REFINEMENT_SWITCHES, *own}
 
     def as_yaml(self) -> str:
-        return config_text(self.engine, {name: stage.settings for name, stage in self.stages.items()})
+        declared = {
+            name: {option.name: settings[option.name] for option in kind.options if option.name in settings}
+            for name, (kind, settings) in self.stages.items()
+        }
+        return config_text(self.engine, declared)
 
 
 def choose_stages(
     file: ConfigFile, chosen: Sequence[StageChoice] | None, added: Sequence[StageChoice] = ()
-) -> dict[str, type[Stage]]:
+) -> ChosenStages:
     if chosen is None:
         chosen = DEFAULT_STAGES if file.stages is None else [name for name, _ in file.stages]
     installed = installed_stages()
@@ -69,7 +81,14 @@ def choose_stages(
             raise UsageError(f"stage '{name}' is listed twice")
         stages[name] = load_stage(name, installed) if isinstance(choice, str) else checked_stage(choice)
     _check_order(stages)
-    return stages
+    order = list(stages.items())
+    if REFINEMENT not in stages:
+        # Before any stage that reads the location.
+        place = max(
+            (n for n, (_, stage) in enumerate(order, 1) if "location" in stage.provides), default=len(order)
+        )
+        order.insert(place, (REFINEMENT, load_stage(REFINEMENT, installed)))
+    return ChosenStages(stages, dict(order))
 
 
 def _check_order(stages: Mapping[str, type[Stage]]) -> None:
@@ -89,10 +108,9 @@ def _check_order(stages: Mapping[str, type[Stage]]) -> None:
         provided.update(stage.provides, stage.results)
 
 
-def configure(
-    stages: Mapping[str, type[Stage]], file: ConfigFile, overrides: Mapping[str, object]
-) -> Configuration:
+def configure(chosen: ChosenStages, file: ConfigFile, overrides: Mapping[str, object]) -> Configuration:
     """Later wins: the default, the file's top level, the stage's own entry in the file, the overrides."""
+    stages = chosen.with_refinement
     known = [*ENGINE_OPTIONS, *(option for stage in stages.values() for option in stage.options)]
     place = f"{file.name}: "
     general = _spelt(file.options, known, place, also=("stages", "version"))
@@ -114,10 +132,20 @@ def configure(
     engine = settle(ENGINE_OPTIONS, {})
     if both := set(engine["mitochondrial"]) & set(engine["plastid"]):
         raise UsageError(f"'{min(both)}' is named as both mitochondrial and plastid")
-    configured = {}
+    if REFINEMENT in chosen.listed:
+        general.setdefault("accurate", True)
+    configured: dict[str, ConfiguredStage] = {}
     for name, stage in stages.items():
         entry = _spelt(own.get(name, {}), stage.options, f"{place}stage '{name}': ")
-        configured[name] = ConfiguredStage(stage, stage.settled(settle(stage.options, entry)))
+        if name == REFINEMENT:
+            switches = [option for option in stage.options if option.name in REFINEMENT_SWITCHES]
+            if not any(settle(switches, entry).values()):
+                continue
+            _check_order(stages)
+        settings = settle(stage.options, entry)
+        if name == REFINEMENT and "location" in configured:
+            settings = {**configured["location"].settings, **settings}  # the same model and threshold
+        configured[name] = ConfiguredStage(stage, stage.settled(settings))
     return Configuration(engine, configured)
 
 

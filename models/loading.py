@@ -11,6 +11,8 @@ KINDS = ("network", "nnpsl", "bayes")
 
 
 def locator_of(model: StoredModel, bayes_variant: str = DEFAULT_VARIANT) -> Locator:
+    if model.kind == "refiner":
+        raise ModelError("this folder holds heads for --accurate: name it with --refiner, not --model")
     if model.kind not in KINDS:
         raise ModelError(f"this release knows no model of the kind '{model.kind}': upgrade subloc-annotate")
     try:

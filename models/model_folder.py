@@ -17,6 +17,7 @@ MANIFEST = "model.json"
 GRAPH = "network.onnx"
 ARRAYS = "arrays.npz"
 SHIPPED = Path(__file__).parent / "weights"
+SHIPPED_REFINER = Path(__file__).parent / "refinement/weights"
 
 Arrays = dict[str, NDArray[Any]]
 

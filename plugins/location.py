@@ -8,7 +8,7 @@ from typing import Any
 from subloc.annotator import Call, Context, InputError, Option, Protein, Status
 from subloc.annotator.options import probability
 from subloc.models.analysis import Chain
-from subloc.models.locator import flattened
+from subloc.models.locator import Locator, flattened
 from subloc.models.predictor import MIN_CONFIDENCE, Predictor
 from subloc.models.vocabulary import COMPARTMENTS, LOCATIONS
 
@@ -46,9 +46,10 @@ class LocationStage(ModelStage):
     def process(self, proteins: Sequence[Protein]) -> Sequence[Protein]:
         self._organisms.update(protein.organism for protein in proteins)
         if isinstance(self.locator, Predictor):
+            # On the user's threads; the predictor remembers the answers.
             self.analyse([trimmed_chain(protein) for protein in proteins if not protein.call])
         return [
-            self._located(protein)
+            located(protein, self.locator, self.settings["min-confidence"])
             if protein.organism in self.locator.organisms
             else replace(protein, status=Status.NOT_COVERED, call=None)
             for protein in proteins
@@ -62,33 +63,32 @@ class LocationStage(ModelStage):
                 f"only {', '.join(self.locator.organisms)}: use --model network, or correct --organism"
             )
 
-    def _located(self, protein: Protein) -> Protein:
-        call = _organelle_call(protein) or protein.call or self._predicted(protein)
-        least = self.settings["min-confidence"]
-        if call.confidence < (
-            self.locator.default_min_confidence(protein.organism) if least is None else least
-        ):
-            call = replace(call, locations=())
-        return replace(protein, call=call)
-
-    def _predicted(self, protein: Protein) -> Call:
-        chain = trimmed_chain(protein)
-        called, probabilities = self.locator.locate(*chain, protein.organism)
-        if protein.organism_probabilities:
-            # The call stands as far as the other possible organisms would agree with it.
-            support = sum(
-                chance * self.locator.locate(*chain, organism).probabilities.get(called[0], 0)
-                for organism, chance in protein.organism_probabilities.items()
-                if chance > NEGLIGIBLE and organism in self.locator.organisms
-            )
-            probabilities = flattened(
-                probabilities, min(1, max(NEGLIGIBLE, support / probabilities[called[0]]))
-            )
-        return Call.of(called, probabilities)
-
 
 def trimmed_chain(protein: Protein) -> Chain:
     return protein.sequence[protein.trimmed :], protein.start_complete and not protein.trimmed
+
+
+def located(protein: Protein, locator: Locator, least_confidence: float | None) -> Protein:
+    call = _organelle_call(protein) or protein.call or _predicted(protein, locator)
+    if least_confidence is None:
+        least_confidence = locator.default_min_confidence(protein.organism)
+    if call.confidence < least_confidence:
+        call = replace(call, locations=())
+    return replace(protein, call=call)
+
+
+def _predicted(protein: Protein, locator: Locator) -> Call:
+    chain = trimmed_chain(protein)
+    called, probabilities = locator.locate(*chain, protein.organism)
+    if protein.organism_probabilities:
+        # The call stands as far as the other possible organisms would agree with it.
+        support = sum(
+            chance * locator.locate(*chain, organism).probabilities.get(called[0], 0)
+            for organism, chance in protein.organism_probabilities.items()
+            if chance > NEGLIGIBLE and organism in locator.organisms
+        )
+        probabilities = flattened(probabilities, min(1, max(NEGLIGIBLE, support / probabilities[called[0]])))
+    return Call.of(called, probabilities)
 
 
 def _organelle_call(protein: Protein) -> Call | None:

@@ -49,6 +49,11 @@ def test_wrong_configuration_is_refused_before_any_work(run, write, text, words)
     assert words in run("absent.gff", "--config", write("c.yaml", text), status=2).err
 
 
+def test_accurate_names_its_extra_when_that_is_missing(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "subloc.models.refinement.language_model", None)
+    assert 'pip install ".[accurate]"' in run(*EXAMPLE, "--accurate", status=2).err
+
+
 def test_stages_are_listed(run):
     names = [row.split()[0] for row in run("--list-stages").out.splitlines() if not row.startswith(" ")]
     assert names[:4] == ["organism", "trim", "transmembrane", "location"]

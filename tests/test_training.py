@@ -1,4 +1,5 @@
 import gzip
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,9 +10,12 @@ pytest.importorskip("onnx")
 
 from subloc.models.encoding import STRIDE, encode, residue_codes  # noqa: E402
 from subloc.models.network import Network  # noqa: E402
+from subloc.models.refinement.refiner import Committee  # noqa: E402
 from subloc.models.training.architecture import STUDENT, LocationNetwork, Packed, Single  # noqa: E402
-from subloc.models.training.corpus import read_corpus  # noqa: E402
+from subloc.models.training.corpus import Entry, read_corpus  # noqa: E402
+from subloc.models.training.embeddings import Embeddings  # noqa: E402
 from subloc.models.training.export import exported  # noqa: E402
+from subloc.models.training.head_fitting import LayerExamples, fit_head, raw_state_parameters  # noqa: E402
 
 
 @pytest.fixture
@@ -53,3 +57,25 @@ def test_only_training_rows_are_read(tmp_path):
     for name in ("prokaryotes", "eukaryotes", "topology", "swissprot_go_weak", "signal_peptides"):
         (tmp_path / f"{name}.tsv.gz").write_bytes(gzip.compress("\n".join(rows).encode()))
     assert [entry.sequence for entry in read_corpus(tmp_path)] == ["MAA"]
+
+
+def test_a_stored_head_answers_as_it_did_in_training(tmp_path):
+    """The stand-in for ESM-2 gives off-centre states, from which the first residue tells the location."""
+    rng, table = (
+        np.random.default_rng(0),
+        2 + 3 * torch.randn(128, 16, generator=torch.Generator().manual_seed(0)),
+    )
+    model = SimpleNamespace(embed=lambda sequence: table[list(sequence.encode())])
+    places = {"A": "cytoplasm", "K": "secreted"}
+    chains = ["AK"[n % 2] + "".join(rng.choice(list("DEFG"), rng.integers(5, 40))) for n in range(600)]
+    entries = [Entry(chain, "archaea", (places[chain[0]],)) for chain in chains]
+    embeddings = Embeddings(chains, 16, tmp_path / "embeddings")
+    embeddings.compute(model, threads=1)
+    examples = LayerExamples(entries, embeddings, slice(None))
+    head = fit_head(examples, torch.arange(10, 600), torch.ones(590), epochs=8, seed=0)
+    committee = Committee(
+        {name: part.numpy()[None] for name, part in raw_state_parameters(head, examples).items()}, [0]
+    )
+    stored = np.array([committee.logits(model.embed(chain), len(chain)) for chain in chains[:10]])
+    assert stored == pytest.approx(examples.logits(head, torch.arange(10)).detach().numpy(), abs=0.3)
+    assert stored[:, 2, :4].argmax(1).tolist() == [0, 2] * 5

@@ -1,10 +1,11 @@
 """Finds ESM-2's weights: in a user's folder, in Hugging Face's cache, or on its hub."""
 
 import hashlib
+import logging
 from pathlib import Path
 from typing import NamedTuple
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.utils import logging as hub_logging
 
 from ..model_folder import ModelError
@@ -42,9 +43,11 @@ def _cached_or_downloaded(backbone: Backbone) -> Path:
     if isinstance(cached, str):
         return Path(cached)
     verbosity = hub_logging.get_verbosity()
-    hub_logging.set_verbosity(hub_logging.CRITICAL)  # it would log each retry
+    hub_logging.set_verbosity(logging.CRITICAL)  # it would log each retry
     try:
         # The model is public, so the user's token stays at home.
+        address = hf_hub_url(backbone.repository, WEIGHTS, revision=backbone.revision)
+        get_hf_file_metadata(address, token=False)  # offline, this fails at once; a download would retry
         return Path(hf_hub_download(backbone.repository, WEIGHTS, revision=backbone.revision, token=False))
     except Exception as error:  # the hub's, the HTTP client's or the disk's
         cause = getattr(error, "strerror", None) or type(error.__cause__ or error).__name__

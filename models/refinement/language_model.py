@@ -9,6 +9,8 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn.functional import gelu, layer_norm
 
+from ..model_folder import ModelError
+
 START, END, FIRST_RESIDUE = 0, 2, 4
 TOKENS = {letter: token for token, letter in enumerate("LAGVSERTIDPKQNFYMHWCXBUZO", FIRST_RESIDUE)}
 UNMASKED_SHARE = 0.88  # of tokens in ESM-2's training; it scales its input to match
@@ -28,7 +30,16 @@ class Hardware(NamedTuple):
 def choose_hardware(device_name: str = "auto") -> Hardware:
     """Narrow numbers are used only where the processor has instructions for them."""
     accelerator = torch.accelerator.current_accelerator(check_available=True)
-    device = (accelerator or torch.device("cpu")) if device_name == "auto" else torch.device(device_name)
+    names = ["cpu"]
+    if accelerator:
+        names = [
+            accelerator.type,
+            *(f"{accelerator.type}:{n}" for n in range(torch.accelerator.device_count())),
+            "cpu",
+        ]
+    if device_name not in ("auto", *names):
+        raise ModelError(f"device: PyTorch finds no '{device_name}' here, only {', '.join(names)}")
+    device = torch.device(names[0] if device_name == "auto" else device_name)
     abilities = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     attention_type = torch.bfloat16 if abilities.get("avx512_bf16") else torch.float32
     return Hardware(device, bool(abilities.get("avx512_vnni")), attention_type)
@@ -79,9 +90,8 @@ class Layer(nn.Module):
         )
         # On a CPU this takes two thirds of the time of PyTorch's fused attention.
         attended = (query @ key.mT).softmax(-1) @ value
-        x = x + self.from_attention(attended.transpose(0, 1).reshape(x.shape))
-        change: Tensor = self.contract(gelu(self.expand(layer_norm(x, width, *self.expansion_norm))))
-        return x + change
+        x = x.add(self.from_attention(attended.transpose(0, 1).reshape(x.shape)))
+        return x.add(self.contract(gelu(self.expand(layer_norm(x, width, *self.expansion_norm)))))
 
 
 class LanguageModel:

@@ -39,6 +39,11 @@ def independent_loss(logits: Tensor, target: Tensor) -> Tensor:
     ).sum(-1)
 
 
+def eukaryote_loss(own: Tensor, by_organism: Tensor, target: Tensor) -> Tensor:
+    """The `eukaryote` output serves any eukaryote, so all of them train it."""
+    return 0.7 * independent_loss(own, target) + 0.3 * independent_loss(by_organism[:, -1], target)
+
+
 class Objective(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -60,10 +65,6 @@ class Objective(nn.Module):
         logits = outputs.locations.masked_fill(~PRESENT, -30)
         own = logits[torch.arange(BATCH_PROTEINS), organism]
         prokaryote = organism < len(PROKARYOTES)
-        # The `eukaryote` output serves any eukaryote, so all of them train it.
-        eukaryote = 0.7 * independent_loss(own, batch.locations) + 0.3 * independent_loss(
-            logits[:, -1], batch.locations
-        )
         residues = batch.residues
         states = residues[:, :STATE_COUNT]
         log_states = outputs.residues[:, :STATE_COUNT].log_softmax(-1)
@@ -73,7 +74,7 @@ class Objective(nn.Module):
         side = -(states[:, :2] * (log_states[:, :2] - log_loop[:, None])).sum(-1)
         per_item = {
             "prokaryote": exclusive_loss(own, batch.locations) * prokaryote,
-            "eukaryote": eukaryote * ~prokaryote,
+            "eukaryote": eukaryote_loss(own, logits, batch.locations) * ~prokaryote,
             "organism": exclusive_loss(outputs.organism, batch.organism),
             "signal": independent_loss(outputs.signal[:, :1], batch.signal[:, :1])
             + exclusive_loss(outputs.signal[:, 1:], batch.signal[:, 1:] * batch.signal[:, :1]),

@@ -12,8 +12,8 @@ ROWS_PER_FAMILY = 3
 COMMON_SHARE = 0.2  # of a domain's rows; every row of a rarer location is kept
 
 
-def refiner_rows(corpus: list[Entry], homology: Homology) -> list[int]:
-    """The validation rows, then training rows with the large families of common locations thinned."""
+def refiner_rows(corpus: list[Entry], homology: Homology) -> tuple[list[int], list[int]]:
+    """The validation rows, and training rows with the large families of common locations thinned."""
     curated = [i for i in homology.training if corpus[i].locations]
     domains = Counter(corpus[i].organism in PROKARYOTES for i in curated)
     labels = Counter(
@@ -31,4 +31,8 @@ def refiner_rows(corpus: list[Entry], homology: Homology) -> list[int]:
         for i in curated
         if not is_common(corpus[i]) or random.random() * homology.family_size[i] < ROWS_PER_FAMILY
     ]
-    return [i for i in homology.validation if corpus[i].locations] + random.permutation(kept).tolist()
+    return [i for i in homology.validation if corpus[i].locations], random.permutation(kept).tolist()
+
+
+def row_weights(rows: list[int], homology: Homology) -> list[float]:
+    return [homology.family_size[row] ** -0.25 for row in rows]
