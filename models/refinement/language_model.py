@@ -15,6 +15,7 @@ START, END, FIRST_RESIDUE = 0, 2, 4
 TOKENS = {letter: token for token, letter in enumerate("LAGVSERTIDPKQNFYMHWCXBUZO", FIRST_RESIDUE)}
 UNMASKED_SHARE = 0.88  # of tokens in ESM-2's training; it scales its input to match
 ROTARY_BASE = 10_000
+LARGEST_REUSED_BLOCK = 31 << 20
 
 
 class Hardware(NamedTuple):
@@ -61,7 +62,8 @@ class Projection(nn.Module):
         if self.step is None:
             return torch.addmm(self.bias, x.float(), self.weight)
         values, step = quantised(x)
-        return torch.addcmul(self.bias, torch._int_mm(values, self.weight).float().mul_(step), self.step)
+        products = torch._int_mm(values, self.weight).float().mul_(step)
+        return torch.addcmul(self.bias, products, self.step, out=products)
 
 
 class Layer(nn.Module):
@@ -99,6 +101,8 @@ class LanguageModel:
 
     def __init__(self, weights: Path, heads: int, depths: Sequence[int], hardware: Hardware) -> None:
         self.depths, self.hardware = depths, hardware
+        # Once a block this large has been freed, glibc stops returning each layer's buffers to the system.
+        torch.empty(LARGEST_REUSED_BLOCK, dtype=torch.uint8)
 
         def tensors(prefix: str) -> dict[str, Tensor]:
             with safe_open(weights, "pt") as stored:
