@@ -1,16 +1,14 @@
 """Trains the default network from the labelled tables. Run it again to resume."""
 
-import argparse
-import logging
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 
 import torch
 
 from ..model_folder import GRAPH, StoredModel
 from ..network import Network
 from .architecture import STUDENT, TEACHER
+from .arguments import begin, training_parser
 from .batches import Examples
 from .calibrating import analysed, calibrate
 from .corpus import read_corpus
@@ -27,18 +25,10 @@ FINISHING_STEPS = 2500
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m subloc.models.training", description=__doc__)
-    parser.add_argument("tables", type=Path, help="the folder of labelled tables")
-    parser.add_argument("model", type=Path, help="the model folder to write")
-    parser.add_argument("--work", type=Path, default=Path("training-work"), help="takes 9 GB")
-    parser.add_argument("--seed", type=int, default=1)
+    parser = training_parser("subloc.models.training", __doc__)
     parser.add_argument("--steps", type=int, default=23_000)
-    parser.add_argument("--threads", type=int, default=2)
-    arguments = parser.parse_args()
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("subloc").setLevel(logging.INFO)
+    arguments = begin(parser)
     work, seed = arguments.work, arguments.seed
-    work.mkdir(parents=True, exist_ok=True)
 
     corpus = read_corpus(arguments.tables)
     embeddings = embedded_corpus(corpus, work, arguments.threads)

@@ -1,9 +1,7 @@
 """Trains the heads behind `--accurate`, for the shipped network. Run it again to resume."""
 
-import argparse
 import logging
 from dataclasses import asdict
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,6 +11,7 @@ from ..predictor import Predictor
 from ..refinement.backbone import Backbone, backbone_weights
 from ..refinement.crop import cropped
 from ..refinement.language_model import LanguageModel, choose_hardware
+from .arguments import begin, training_parser
 from .blending import fit_blend
 from .calibrating import analysed
 from .corpus import read_corpus
@@ -34,17 +33,8 @@ log = logging.getLogger("subloc")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m subloc.models.training.refiner", description=__doc__)
-    parser.add_argument("tables", type=Path, help="the folder of labelled tables")
-    parser.add_argument("model", type=Path, help="the folder to write")
-    parser.add_argument("--work", type=Path, default=Path("training-work"), help="takes 8 GB")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--threads", type=int, default=2)
-    arguments = parser.parse_args()
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    log.setLevel(logging.INFO)
+    arguments = begin(training_parser("subloc.models.training.refiner", __doc__))
     work, seed = arguments.work, arguments.seed
-    work.mkdir(parents=True, exist_ok=True)
 
     corpus = read_corpus(arguments.tables)
     homology = find_homology(corpus, work, arguments.threads)
