@@ -79,13 +79,22 @@ class Comparison:
             print(f"| {name}, calibration error{part} | {error} | | | |")
 
     def points(
-        self, cpu_seconds: Sequence[float], peers: dict[str, Array], rows: Any = slice(None)
+        self,
+        measure: Callable[[Array, Array], float],
+        cpu_seconds: Sequence[float],
+        peers: dict[str, Array],
+        rows: Any = slice(None),
     ) -> list[Point]:
         seconds = dict(zip(MODES, cpu_seconds, strict=True)) | REPORTED_SECONDS
         calls = dict(zip(MODES, self.calls, strict=True)) | peers
         return [
-            Point(name, seconds[name], micro_f1(self.truth[rows], own[rows])) for name, own in calls.items()
+            Point(name, seconds[name], measure(self.truth[rows], own[rows])) for name, own in calls.items()
         ]
+
+
+def share_right(truth: Array, called: Array) -> float:
+    """No answer counts as a wrong one."""
+    return float((truth & called).any(1).mean())
 
 
 def draw(panels: dict[tuple[str, str, str], list[Point]], path: Path) -> None:
@@ -140,13 +149,16 @@ def main(data: Path, work: Path, plot: Path) -> None:
     human_seconds = [seconds * HUMAN_PROTEINS / len(atlas.rows) for seconds in atlas.cpu_seconds]
     panels = {
         ("Prokaryotes", "CPU seconds for E. coli K-12", "accuracy on recent rows"): prokaryotes.points(
-            [timing.cpu_seconds for timing in timings], {"PSORTb": psortb, "DeepLocPro": deeplocpro}, recent
+            share_right,
+            [timing.cpu_seconds for timing in timings],
+            {"PSORTb": psortb, "DeepLocPro": deeplocpro},
+            recent,
         ),
         (
             "Human Protein Atlas",
             f"CPU seconds, scaled to {HUMAN_PROTEINS:,} proteins",
             "micro-F1",
-        ): atlas.points(human_seconds, {"DeepLoc 2.0": deeploc}),
+        ): atlas.points(micro_f1, human_seconds, {"DeepLoc 2.0": deeploc}),
     }
     draw(panels, plot)
 
