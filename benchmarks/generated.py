@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from Bio import SeqIO
-from Bio.Data.CodonTable import standard_dna_table
+from Bio.Data.CodonTable import unambiguous_dna_by_id
 from Bio.Seq import Seq
 from Bio.SeqFeature import SeqFeature, SimpleLocation
 from Bio.SeqRecord import SeqRecord
@@ -16,7 +16,7 @@ from subloc.annotator import Annotator
 from subloc.annotator.codons import reverse_complement
 
 EXAMPLE = Path(__file__).parent.parent / "examples/ecoli"
-CODONS = str.maketrans({residue: codon for codon, residue in standard_dna_table.forward_table.items()})
+CODONS = str.maketrans({residue: codon for codon, residue in unambiguous_dna_by_id[1].forward_table.items()})
 RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
 GENE_SLOT, LINE_WIDTH, EXONS, CHROMOSOMES = 30_000, 60, 14, 12
 
