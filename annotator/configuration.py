@@ -9,12 +9,11 @@ from .codons import KNOWN_CODES
 from .config_file import ConfigFile, config_text
 from .errors import UsageError, unknown_name
 from .options import Option, names, whole_number
-from .registry import checked_stage, installed_stages, load_stage
+from .registry import checked_stage, installed_stages, load_built_in, load_stage
 from .stage import Stage
 
 DEFAULT_STAGES = ("organism", "trim", "transmembrane", "location")
-# This stage joins the chosen ones when one of its switches is on.
-REFINEMENT, REFINEMENT_SWITCHES = "refine", ("accurate", "accurate-all")
+STANDBY_STAGE = "refine"  # joins the chosen ones when one of its switches is on
 
 StageChoice = str | type[Stage]
 
@@ -37,7 +36,7 @@ ENGINE_OPTIONS = (
 
 class ChosenStages(NamedTuple):
     listed: Mapping[str, type[Stage]]
-    with_refinement: Mapping[str, type[Stage]]
+    with_standby: Mapping[str, type[Stage]]
 
 
 class ConfiguredStage(NamedTuple):
@@ -49,6 +48,7 @@ class ConfiguredStage(NamedTuple):
 class Configuration:
     engine: Mapping[str, Any]
     stages: Mapping[str, ConfiguredStage]
+    switches: Sequence[str]  # those of stages that are off, too
 
     @property
     def threads(self) -> int:
@@ -58,7 +58,7 @@ class Configuration:
     @property
     def option_names(self) -> set[str]:
         own = (name for stage in self.stages.values() for name in stage.settings)
-        return {*self.engine, *REFINEMENT_SWITCHES, *own}
+        return {*self.engine, *self.switches, *own}
 
     def as_yaml(self) -> str:
         declared = {
@@ -82,12 +82,11 @@ def choose_stages(
         stages[name] = load_stage(name, installed) if isinstance(choice, str) else checked_stage(choice)
     _check_order(stages)
     order = list(stages.items())
-    if REFINEMENT not in stages:
-        # Before any stage that reads the location.
-        place = max(
-            (n for n, (_, stage) in enumerate(order, 1) if "location" in stage.provides), default=len(order)
-        )
-        order.insert(place, (REFINEMENT, load_stage(REFINEMENT, installed)))
+    if STANDBY_STAGE not in stages:
+        standby = load_built_in(STANDBY_STAGE, installed)
+        # Right after the stage that it continues, so that later ones see its results.
+        place = list(stages).index(standby.continues) + 1 if standby.continues in stages else len(order)
+        order.insert(place, (STANDBY_STAGE, standby))
     return ChosenStages(stages, dict(order))
 
 
@@ -110,7 +109,7 @@ def _check_order(stages: Mapping[str, type[Stage]]) -> None:
 
 def configure(chosen: ChosenStages, file: ConfigFile, overrides: Mapping[str, object]) -> Configuration:
     """Later wins: the default, the file's top level, the stage's own entry in the file, the overrides."""
-    stages = chosen.with_refinement
+    stages = chosen.with_standby
     known = [*ENGINE_OPTIONS, *(option for stage in stages.values() for option in stage.options)]
     place = f"{file.name}: "
     general = _spelt(file.options, known, place, also=("stages", "version"))
@@ -132,21 +131,22 @@ def configure(chosen: ChosenStages, file: ConfigFile, overrides: Mapping[str, ob
     engine = settle(ENGINE_OPTIONS, {})
     if both := set(engine["mitochondrial"]) & set(engine["plastid"]):
         raise UsageError(f"'{min(both)}' is named as both mitochondrial and plastid")
-    if REFINEMENT in chosen.listed:
-        general.setdefault("accurate", True)
+    for stage in chosen.listed.values():
+        general = dict.fromkeys(stage.switches[:1], True) | general
     configured: dict[str, ConfiguredStage] = {}
     for name, stage in stages.items():
         entry = _spelt(own.get(name, {}), stage.options, f"{place}stage '{name}': ")
-        if name == REFINEMENT:
-            switches = [option for option in stage.options if option.name in REFINEMENT_SWITCHES]
-            if not any(settle(switches, entry).values()):
-                continue
-            _check_order(stages)
+        switches = [option for option in stage.options if option.name in stage.switches]
+        if switches and not any(settle(switches, entry).values()):
+            continue
         settings = settle(stage.options, entry)
-        if name == REFINEMENT and "location" in configured:
-            settings = {**configured["location"].settings, **settings}  # the same model and threshold
+        if stage.continues:
+            if stage.continues not in configured:
+                raise UsageError(f"stage '{name}' needs the stage '{stage.continues}' before it")
+            settings = {**configured[stage.continues].settings, **settings}
         configured[name] = ConfiguredStage(stage, stage.settled(settings))
-    return Configuration(engine, configured)
+    _check_order({name: stage.kind for name, stage in configured.items()})
+    return Configuration(engine, configured, [name for stage in stages.values() for name in stage.switches])
 
 
 def _spelt(

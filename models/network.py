@@ -1,14 +1,20 @@
 """Runs the exported network."""
 
 import os
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from queue import LifoQueue
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .encoding import encode, residue_codes
+from .encoding import Chain, encode_stack, padded_length
 
 Logits = NDArray[np.float32]
+
+RESIDUES_PER_STACK = 4096  # more gains no speed
+MOST_SESSIONS = 8  # these already outpace the Python that feeds them
 
 
 class Reading(NamedTuple):
@@ -26,20 +32,58 @@ OUTPUTS = Reading._fields
 
 
 class Network:
-    """Takes one protein per call, so that no result depends on a batch. Threads may share it."""
+    """Threads may share it. Each borrows a session: sharing one's buffers slows distant cores by 40%."""
 
     def __init__(self, graph: bytes) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
-        import onnxruntime
+        self._graph, session = graph, _session(graph)
+        # Users' model folders may hold a graph that has no axis for proteins.
+        self._takes_stacks = len(session.get_inputs()[0].shape) == 3
+        self._idle: LifoQueue[Any] = LifoQueue()
+        for item in (*[None] * (MOST_SESSIONS - 1), session):
+            self._idle.put(item)
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every length
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    def read(self, stack: Sequence[Chain]) -> list[Reading]:
+        """Takes one of `stacks`. No result depends on the other proteins in it."""
+        tokens = encode_stack(stack)
+        if self._takes_stacks:
+            outputs = list(zip(*self._run(tokens), strict=True))
+        else:
+            outputs = [
+                (residues, *(part[0] for part in others)) for residues, *others in map(self._run, tokens)
+            ]
+        return [
+            Reading(residues[: len(sequence)], *others)
+            for (sequence, _), (residues, *others) in zip(stack, outputs, strict=True)
+        ]
 
-    def read(self, sequence: str, start_complete: bool) -> Reading:
-        tokens = encode(residue_codes(sequence), start_complete)
-        residues, *per_protein = self._session.run(OUTPUTS, {"tokens": tokens})
-        return Reading(residues[: len(sequence)], *(output[0] for output in per_protein))
+    def _run(self, tokens: NDArray[np.int64]) -> list[Logits]:
+        session = self._idle.get()
+        try:
+            session = session or _session(self._graph)
+            return list(session.run(OUTPUTS, {"tokens": tokens}))
+        finally:
+            self._idle.put(session)
+
+
+def _session(graph: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every length
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def stacks(chains: Iterable[Chain]) -> list[list[Chain]]:
+    """Groups that pad to one length, longest first, so that threads finish together."""
+    by_length = defaultdict(list)
+    for chain in chains:
+        by_length[padded_length(len(chain[0]))].append(chain)
+    found = []
+    for length, group in sorted(by_length.items(), reverse=True):
+        size = max(1, RESIDUES_PER_STACK // length)
+        found += [group[first : first + size] for first in range(0, len(group), size)]
+    return found

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from .analysis import Analysis, Chain, RecentAnalyses
+from .analysis import Analysis, RecentAnalyses, analyses_of
 from .calibration import Calibration, coherent_logits
+from .encoding import Chain
 from .locator import Locator, Prediction, domain_of
 from .model_folder import GRAPH, StoredModel
 from .network import Network, Reading
-from .topology import decode
 from .vocabulary import LOCATIONS, ORGANISMS
 
 MIN_CONFIDENCE = {"prokaryote": 0.7, "eukaryote": 0.4}
@@ -26,12 +26,10 @@ class Predictor(Locator):
 
     def analyse(self, sequence: str, start_complete: bool) -> Analysis:
         chain = sequence, start_complete
-        return self.recent.get(chain) or self.interpret([chain], [self.network.read(*chain)])[0]
+        return self.recent.get(chain) or self.interpret([chain], self.network.read([chain]))[0]
 
     def interpret(self, chains: Sequence[Chain], readings: Sequence[Reading]) -> list[Analysis]:
-        """Quicker for many proteins at once."""
-        decoded = decode([sequence for sequence, _ in chains], readings)
-        analyses = [Analysis.of(*pair, self.keeps_summary) for pair in zip(readings, decoded, strict=True)]
+        analyses = analyses_of(chains, readings, self.keeps_summary)
         for chain, analysis in zip(chains, analyses, strict=True):
             self.recent.add(chain, analysis)
         return analyses

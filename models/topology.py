@@ -53,13 +53,11 @@ def decode(sequences: Sequence[str], readings: Sequence[Reading]) -> list[Segmen
         if expected[HELIX] >= LEAST_HELIX_EVIDENCE:
             helical[place] = Search(odds, cleaved, OUTSIDE if cleaved else None)
 
-    for grammar, fewest, searches in (
-        (STRANDS, FEWEST_BARREL_STRANDS, barrels),
-        (HELICES, 0, helical),
-    ):
+    for grammar, fewest, candidates in ((STRANDS, FEWEST_BARREL_STRANDS, barrels), (HELICES, 0, helical)):
+        searches = {place: search for place, search in candidates.items() if not found[place].strands}
         paths = best_paths(list(searches.values()), grammar)
         for (place, search), (spans, starts_inside) in zip(searches.items(), paths, strict=True):
-            if len(spans) >= fewest and not found[place].strands:
+            if len(spans) >= fewest:
                 certainty = float(search.odds[grammar.state].max())
                 helices, strands = ((), spans) if grammar is STRANDS else (spans, ())
                 found[place] = Segments(*found[place][:2], helices, strands, starts_inside, certainty)

@@ -7,7 +7,7 @@ from typing import Any
 
 from subloc.annotator import Call, Context, InputError, Option, Protein, Status
 from subloc.annotator.options import probability
-from subloc.models.analysis import Chain
+from subloc.models.encoding import Chain
 from subloc.models.locator import Locator, flattened
 from subloc.models.predictor import MIN_CONFIDENCE, Predictor
 from subloc.models.vocabulary import COMPARTMENTS, LOCATIONS

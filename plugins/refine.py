@@ -29,12 +29,8 @@ class RefineStage(ModelStage):
     )
     needs = ("organism", "location")
     results = ("decided_by",)
-
-    @classmethod
-    def settled(cls, settings: Mapping[str, Any]) -> Mapping[str, Any]:
-        if "model" not in settings:
-            raise UsageError("stage 'refine' goes on from the stage 'location', which is not chosen")
-        return settings
+    switches = ("accurate", "accurate-all")
+    continues = "location"
 
     def __init__(self, settings: Mapping[str, Any], context: Context) -> None:
         super().__init__(settings, context)
@@ -44,7 +40,10 @@ class RefineStage(ModelStage):
             raise UsageError(
                 f"refiner: {settings['refiner']} holds a {self._heads.kind} model, not a refiner"
             )
-        if self.model.label != self._heads.settings["network"]:
+        if self._heads.settings["network"] not in (
+            self.model.label,
+            *self.model.origin.get("earlier_exports", ()),
+        ):
             raise UsageError(
                 f"--accurate is calibrated for {self._heads.settings['network']}, "
                 f"so it cannot refine {self.model.label}: leave out --model or --accurate"

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from subloc.annotator import InputError, Option, Stage
 from subloc.annotator.errors import unknown_name
-from subloc.models.analysis import Analysis, Chain
+from subloc.models.analysis import Analysis
 from subloc.models.bayes import DEFAULT_VARIANT, VARIANTS
+from subloc.models.encoding import Chain
 from subloc.models.loading import locator_of
 from subloc.models.locator import Locator
 from subloc.models.model_folder import ModelError, StoredModel, load_model, shipped_names

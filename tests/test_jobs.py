@@ -37,7 +37,7 @@ def test_a_helpers_failure_reaches_the_caller_and_stops_the_work():
 @pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 3}, {"metagenome": True}])
 def test_the_network_reads_each_distinct_protein_once(monkeypatch, sequences, options):
     read, seen = Network.read, []
-    monkeypatch.setattr(Network, "read", lambda self, *chain: seen.append(chain) or read(self, *chain))
+    monkeypatch.setattr(Network, "read", lambda self, stack: seen.extend(stack) or read(self, stack))
     proteins = [sequence[:length] for sequence in sequences.values() for length in (20, 21, 22, 23)]
     settings = sys.getswitchinterval(), gc.get_threshold()
     Annotator(**options).predict(proteins * 2)

@@ -9,7 +9,17 @@ from helpers import EXAMPLE, LAMB, MALE, MALF, RPLA, RPOB, by_id, fasta
 
 from subloc.annotator import Annotator
 from subloc.models import crossings, scoring
-from subloc.models.model_folder import SHIPPED
+from subloc.models.encoding import (
+    END_REACH,
+    MISSING_START,
+    PADDING,
+    START_REACH,
+    encode,
+    encode_stack,
+    residue_codes,
+)
+from subloc.models.model_folder import GRAPH, SHIPPED, load_model
+from subloc.models.network import Network, stacks
 from subloc.models.vocabulary import COMPARTMENTS, HELIX, INSIDE, OUTSIDE
 
 
@@ -40,6 +50,28 @@ def test_results_depend_on_neither_batch_nor_order_nor_threads(sequences):
     assert Annotator(threads=2).predict(dict(reversed(sequences.items())))[::-1] == forward
     (alone,) = Annotator(organism="gram-negative").predict({MALE: sequences[MALE]})
     assert alone in forward
+
+
+def test_a_stack_gives_each_protein_the_very_numbers_it_gets_alone(sequences):
+    network, rng = Network(load_model("network").files[GRAPH]), random.Random(0)
+    chains = [(text[: rng.randint(1, 200)], rng.random() < 0.7) for text in sequences.values()]
+    groups = stacks(chains)
+    assert sorted(chain for stack in groups for chain in stack) == sorted(chains)
+    assert max(map(len, groups)) > 10
+    for stack in groups:
+        for chain, reading in zip(stack, network.read(stack), strict=True):
+            assert all(map(np.array_equal, reading, network.read([chain])[0]))
+
+
+def test_encoding():
+    padding = [PADDING, START_REACH, END_REACH]
+    assert (
+        encode(residue_codes("MUX"), True, 1).tolist()
+        == [padding, [10, 0, 2], [1, 1, 1], [20, 2, 0]] + [padding] * 12
+    )
+    (tokens,) = encode_stack([("A" * 110, False)])
+    assert tokens[:, 1].tolist() == [MISSING_START] * 96 + [START_REACH] * 16
+    assert tokens[:, 2].tolist() == [END_REACH] * 86 + list(range(23, -1, -1)) + [END_REACH] * 2
 
 
 def test_any_length(annotator, sequences):

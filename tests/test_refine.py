@@ -148,6 +148,13 @@ def test_a_sheet_switches_it_and_receipts_hold_no_path(run, write, proteins, fla
     assert tiny["backbone"].name not in receipt
 
 
+def test_heads_made_for_an_earlier_export_of_the_network_still_serve(run, proteins, flags, tiny, tmp_path):
+    heads = load_model(str(tiny["refiner"]))
+    for label, status in (("network-62a1cbb3", 0), ("network-00000000", 2)):
+        replace(heads, settings=heads.settings | {"network": label}).save(tmp_path / label)
+        run(proteins, "--accurate", *flags, "--refiner", tmp_path / label, status=status)
+
+
 @pytest.mark.parametrize(
     ("options", "status", "words"),
     [
@@ -155,7 +162,7 @@ def test_a_sheet_switches_it_and_receipts_hold_no_path(run, write, proteins, fla
         (["--backbone", "other"], 1, "checksum"),
         (["--device", "tpu"], 2, "no 'tpu'"),
         (["--model", "nnpsl"], 2, "cannot refine nnpsl"),
-        (["--stages", "organism"], 2, "needs 'location'"),
+        (["--stages", "organism"], 2, "needs the stage 'location'"),
     ],
 )
 def test_it_never_falls_back(run, proteins, flags, tmp_path, options, status, words):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from helpers import COMMAND, EXAMPLE, LAMB, MALE, MALF, ROOT, RPLA, by_id, text_of
 
-from subloc.annotator import Annotator, Stage, StageError
+from subloc.annotator import Annotator, Option, Stage, StageError
 
 
 def test_printed_configuration_is_accepted_and_flags_override_it(run, write):
@@ -138,6 +138,28 @@ class Label(Stage):
         return [p.with_results(verdict="longest" if p.features["size"] == 1 else "shorter") for p in proteins]
 
 
+def test_a_stage_may_have_switches_and_continue_another():
+    class Again(Stage):
+        options, switches, continues, results = (Option("again", False, ""),), ("again",), "trim", ("cut",)
+
+        def process(self, proteins):
+            return [protein.with_results(cut=self.settings["trim"]) for protein in proteins]
+
+    annotator = Annotator(stages=["trim", Again], trim=3)
+    assert annotator.predict(["MKLW"])[0].results == {"cut": 3}
+    assert annotator.with_options(again=False).predict(["MKLW"])[0].results == {}
+
+
+def test_a_plugin_named_refine_fails_only_the_runs_that_name_it(run, tmp_path, monkeypatch):
+    (tmp_path / "rival-1.dist-info").mkdir()
+    (tmp_path / "rival-1.dist-info/METADATA").write_text("Name: rival\nVersion: 1\n")
+    (tmp_path / "rival-1.dist-info/entry_points.txt").write_text("[subloc.stages]\nrefine = rival:Refine\n")
+    plain = run("--print-config").out
+    monkeypatch.syspath_prepend(tmp_path)
+    assert run("--print-config").out == plain
+    assert "rival 1" in run("--print-config", "--add-stage", "refine", status=1).err
+
+
 def test_surveys_and_features_reach_later_stages():
     proteins = Annotator(stages=[Measure, Label]).predict(["MKL", "MKLW", "MK*W"])
     assert [protein.results for protein in proteins] == [{"verdict": "shorter"}, {"verdict": "longest"}, {}]
@@ -158,6 +180,7 @@ def test_results_reach_every_format_with_room_for_them(record, write, tmp_path, 
         ({"process": lambda self, proteins: 1 / 0}, "'Broken' failed: ZeroDivisionError"),
         ({"results": ("confidence",)}, "is taken"),
         ({"results": "verdict"}, "not one string"),
+        ({"switches": ("absent",)}, "options of its own"),
     ],
 )
 def test_a_broken_stage_is_named(sequences, members, words):

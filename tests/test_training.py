@@ -6,16 +6,18 @@ import pytest
 from helpers import MALE, MALF
 
 torch = pytest.importorskip("torch")
-pytest.importorskip("onnx")
+onnx = pytest.importorskip("onnx")
 
 from subloc.models.encoding import STRIDE, encode, residue_codes  # noqa: E402
+from subloc.models.model_folder import GRAPH, load_model  # noqa: E402
 from subloc.models.network import Network  # noqa: E402
 from subloc.models.refinement.refiner import Committee  # noqa: E402
-from subloc.models.training.architecture import STUDENT, LocationNetwork, Packed, Single  # noqa: E402
+from subloc.models.training.architecture import STUDENT, LocationNetwork  # noqa: E402
 from subloc.models.training.corpus import Entry, read_corpus  # noqa: E402
 from subloc.models.training.embeddings import Embeddings  # noqa: E402
 from subloc.models.training.export import exported  # noqa: E402
 from subloc.models.training.head_fitting import LayerExamples, fit_head, raw_state_parameters  # noqa: E402
+from subloc.models.training.layouts import Packed, Stacked  # noqa: E402
 
 
 @pytest.fixture
@@ -34,18 +36,46 @@ def tokens(sequence):
 def test_packed_proteins_see_what_they_see_alone(network, sequences):
     parts = [tokens(sequences[name]) for name in (MALE, MALF)]
     owner = torch.cat([torch.full((len(part) // STRIDE,), index) for index, part in enumerate(parts)])
-    packed, alone = network(torch.cat(parts), Packed(owner, 2)), [network(part, Single()) for part in parts]
+    packed, alone = (
+        network(torch.cat(parts), Packed(owner, 2)),
+        [network(part[None], Stacked()) for part in parts],
+    )
     for name in ("residues", "locations"):
-        expected = torch.cat([getattr(outputs, name) for outputs in alone])
-        assert torch.allclose(getattr(packed, name), expected, atol=1e-4)
+        expected = torch.cat([getattr(outputs, name).flatten() for outputs in alone])
+        assert torch.allclose(getattr(packed, name).flatten(), expected, atol=1e-4)
 
 
 @pytest.mark.filterwarnings("ignore")
 def test_export_matches_at_any_length(network, sequences):
-    deployed = Network(exported(network))
+    graph = exported(network, [(sequence, True) for sequence in list(sequences.values())[:30]])
+    assert b".py" not in graph
     for sequence in (sequences[MALE][:9], sequences[MALF]):
-        expected = network(tokens(sequence), Single()).residues[: len(sequence)].numpy()
-        assert np.abs(deployed.read(sequence, True).residues - expected).max() < 0.1 * expected.std() + 0.01
+        (reading,), outputs = (
+            Network(graph).read([(sequence, True)]),
+            network(tokens(sequence)[None], Stacked()),
+        )
+        for name, found in reading._asdict().items():
+            expected = getattr(outputs, name)[0, : len(found)].numpy()
+            assert np.abs(found - expected).max() < 0.1 * expected.std() + 0.01, name
+
+
+def test_a_stored_graph_without_an_axis_for_proteins_still_runs(sequences):
+    """Networks were once exported so, and users' tuned folders hold a copy."""
+    graph = load_model("network").files[GRAPH]
+    model = onnx.load_from_string(graph)
+    for node in model.graph.node:
+        node.input[:] = [f"{name}s" if name in ("tokens", "residues") else name for name in node.input]
+        node.output[:] = [f"{name}s" if name == "residues" else name for name in node.output]
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.array([0]), "first"))
+    model.graph.node.insert(0, onnx.helper.make_node("Unsqueeze", ["tokens", "first"], ["tokenss"]))
+    model.graph.node.append(onnx.helper.make_node("Squeeze", ["residuess", "first"], ["residues"]))
+    for value in (model.graph.input[0], model.graph.output[0]):
+        del value.type.tensor_type.shape.dim[0]
+    stack = [(sequences[MALE][:100], True), (sequences[MALF][:110], False)]
+    for old, new in zip(
+        Network(model.SerializeToString()).read(stack), Network(graph).read(stack), strict=True
+    ):
+        assert all(map(np.array_equal, old, new))
 
 
 def test_only_training_rows_are_read(tmp_path):

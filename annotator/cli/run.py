@@ -27,7 +27,7 @@ def run(arguments: Sequence[str]) -> int:
         print("\n".join(_stage_descriptions()))
         return 0
     file = read_config(choice.config) if choice.config else ConfigFile()
-    parsed = full_parser(choose_stages(file, choice.stages, choice.add_stage).with_refinement).parse_all(
+    parsed = full_parser(choose_stages(file, choice.stages, choice.add_stage).with_standby).parse_all(
         arguments
     )
     annotator = Annotator(

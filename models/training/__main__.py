@@ -13,7 +13,7 @@ from .batches import Examples
 from .calibrating import analysed, calibrate
 from .corpus import read_corpus
 from .corpus_embeddings import BACKBONE, embedded_corpus
-from .export import exported
+from .export import exported, range_examples
 from .fitting import fit
 from .homology import find_homology
 from .targets import labelled_target
@@ -47,7 +47,7 @@ def main() -> None:
     checkpoint = work / "finished.pt"
     student = fit(STUDENT, examples, targets, FINISHING_STEPS, student_seed + 1, checkpoint, report, student)
 
-    weights = exported(student.network)
+    weights = exported(student.network, range_examples(corpus, examples.homology))
     validation = [corpus[index] for index in examples.homology.validation]
     analyses = analysed(Network(weights), validation)
     calibration = calibrate(validation, analyses, [analysis.locations for analysis in analyses])

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad, relu
+from torch.nn.functional import relu
 
 from ..encoding import END_REACH, MISSING_START, PADDING, STRIDE
 from ..vocabulary import EUKARYOTE_LOCATIONS, HELIX, ORGANISMS, PROKARYOTES, SIGNAL_TYPES, STATE_COUNT
 from .corpus_embeddings import WIDTH as EMBEDDING_WIDTH
+from .layouts import Layout, regrouped
 from .targets import WEAK_TERMS
 
 PATCH = 4  # each level is this much coarser than the one before
@@ -47,53 +48,28 @@ class Outputs(NamedTuple):
     summary: Tensor
 
 
-class Single:
-    """The layout of one protein alone, as in prediction."""
+class Convolution(nn.Linear):
+    """A linear layer over windows, which trains faster on a CPU than PyTorch's own convolution."""
 
-    def neighbour(self, x: Tensor, distance: int) -> Tensor:
-        if distance > 0:
-            return pad(x, (0, 0, 0, distance))[distance:]
-        return pad(x, (0, 0, -distance, 0))[:distance]
+    def __init__(self, inputs: int, outputs: int, reach: int, dilation: int = 1) -> None:
+        super().__init__((2 * reach + 1) * inputs, outputs)
+        self.dilation = dilation
+        self.distances = tuple(dilation * step for step in range(-reach, reach + 1))
 
-    def total(self, x: Tensor) -> Tensor:
-        return x.sum(0, keepdim=True)
-
-    def spread(self, per_protein: Tensor) -> Tensor:
-        return per_protein
-
-    def window(self, x: Tensor, distances: tuple[int, ...]) -> Tensor:
-        return torch.cat([self.neighbour(x, distance) if distance else x for distance in distances], -1)
-
-
-class Packed(Single):
-    """Proteins laid end to end, so that batches have one shape. Each sees what it would see alone."""
-
-    def __init__(self, owner: Tensor, proteins: int) -> None:
-        self.owner = owner
-        self.membership = (owner == torch.arange(proteins)[:, None]).float()
-
-    def neighbour(self, x: Tensor, distance: int) -> Tensor:
-        owner = self.owner[:, None].expand(-1, len(x) // len(self.owner)).reshape(-1, 1) + 1
-        return super().neighbour(x, distance) * (super().neighbour(owner, distance) == owner)
-
-    def total(self, x: Tensor) -> Tensor:
-        return self.membership @ x.reshape(len(self.owner), -1, x.shape[-1]).sum(1)
-
-    def spread(self, per_protein: Tensor) -> Tensor:
-        return self.membership.T @ per_protein
+    def forward(self, x: Tensor, layout: Layout) -> Tensor:  # type: ignore[override]
+        return super().forward(layout.window(x, self.distances))
 
 
 class Block(nn.Module):
     def __init__(self, width: int, dilation: int) -> None:
         super().__init__()
-        self.distances = (-dilation, 0, dilation)
         self.norm = nn.LayerNorm(width)
-        self.convolve = nn.Linear(3 * width, width)
+        self.convolve = Convolution(width, width, 1, dilation)
         self.mix = nn.Linear(width, width)
         nn.init.zeros_(self.mix.weight)
 
-    def forward(self, x: Tensor, layout: Single) -> Tensor:
-        change: Tensor = self.mix(relu(self.convolve(layout.window(self.norm(x), self.distances))))
+    def forward(self, x: Tensor, layout: Layout) -> Tensor:
+        change: Tensor = self.mix(relu(self.convolve(self.norm(x), layout)))
         return x + change
 
 
@@ -105,14 +81,11 @@ class AttentionPool(nn.Module):
         self.score = nn.Linear(width, POOL_HEADS)
         self.value = nn.Linear(width, width)
 
-    def forward(self, x: Tensor, layout: Single) -> Tensor:
-        width = self.value.out_features
+    def forward(self, x: Tensor, layout: Layout) -> Tensor:
         # Bounded scores need no running maximum.
         weights = torch.exp(8 * torch.tanh(self.score(x).float() / 8))
-        values = relu(self.value(x)).reshape(-1, POOL_HEADS, width // POOL_HEADS)
-        sums = layout.total((values * weights[..., None]).reshape(-1, width))
-        means = sums.reshape(-1, POOL_HEADS, width // POOL_HEADS) / (layout.total(weights)[..., None] + 1e-6)
-        return means.reshape(-1, width)
+        sums = layout.weighted_total(relu(self.value(x)).float(), weights)
+        return (sums / (layout.total(weights)[..., None] + 1e-6)).flatten(1)
 
 
 class LocationNetwork(nn.Module):
@@ -121,8 +94,11 @@ class LocationNetwork(nn.Module):
         residue, fine, coarse = shape.widths
         self.shape = shape
         self.amino_acids = nn.Embedding(PADDING + 1, 16)
-        self.stem_distances = (0,) if shape.reads_embeddings else tuple(range(-4, 5))
-        self.stem = nn.Linear(EMBEDDING_WIDTH if shape.reads_embeddings else 9 * 16, residue)
+        self.stem = (
+            Convolution(EMBEDDING_WIDTH, residue, 0)
+            if shape.reads_embeddings
+            else Convolution(16, residue, 4)
+        )
         self.from_start = nn.Embedding(MISSING_START + 1, residue)
         self.from_end = nn.Embedding(END_REACH + 1, residue)
         self.to_fine = nn.Linear(PATCH * residue, fine)
@@ -149,35 +125,36 @@ class LocationNetwork(nn.Module):
         for embedding in (self.from_start, self.from_end, self.organisms):
             nn.init.normal_(embedding.weight, std=0.05)
 
-    def forward(self, tokens: Tensor, layout: Single, embeddings: Tensor | None = None) -> Outputs:
+    def forward(self, tokens: Tensor, layout: Layout, embeddings: Tensor | None = None) -> Outputs:
         residue_width, fine_width, _ = self.shape.widths
-        x = self.amino_acids(tokens[:, 0]) if embeddings is None else embeddings
-        stem = self.stem(layout.window(x, self.stem_distances))
-        stem = relu(stem + self.from_start(tokens[:, 1]) + self.from_end(tokens[:, 2]))
+        x = self.amino_acids(tokens[..., 0]) if embeddings is None else embeddings
+        stem = relu(self.stem(x, layout) + self.from_start(tokens[..., 1]) + self.from_end(tokens[..., 2]))
 
-        fine = self.to_fine(stem.reshape(-1, PATCH * residue_width))
+        fine = self.to_fine(regrouped(stem, PATCH * residue_width))
         for block in self.fine_blocks:
             fine = block(fine, layout)
-        coarse = self.to_coarse(fine.reshape(-1, PATCH * fine_width))
+        coarse = self.to_coarse(regrouped(fine, PATCH * fine_width))
         for block in self.coarse_blocks[:-1]:
             coarse = block(coarse, layout)
         coarse = coarse + layout.spread(self.context(self.context_pool(self.context_norm(coarse), layout)))
         coarse = self.coarse_norm(self.coarse_blocks[-1](coarse, layout))
-        fine = fine + self.from_coarse(coarse).reshape(-1, fine_width)
+        fine = fine + regrouped(self.from_coarse(coarse), fine_width)
         fine = self.fine_norm(self.last_block(fine, layout))
         residues = self.residue_head(
-            relu(self.from_fine(fine).reshape(-1, RESIDUE_HEAD_WIDTH) + self.from_stem(stem))
+            relu(regrouped(self.from_fine(fine), RESIDUE_HEAD_WIDTH) + self.from_stem(stem))
         ).float()
 
-        strides = layout.total(torch.ones_like(coarse[:, :1]))
-        segment_residues = layout.total(residues[:, :STATE_COUNT].softmax(-1)[:, HELIX:].detach())
+        strides = layout.total(torch.ones_like(coarse[..., :1]))
+        segment_residues = layout.total(residues[..., :STATE_COUNT].softmax(-1).detach())[:, HELIX:]
         pooled = [
             self.fine_pool(fine, layout),
             self.coarse_pool(coarse, layout),
             layout.total(coarse) / (strides + 1e-6),
         ]
-        counts = [torch.log1p(segment_residues / 4), torch.log1p(strides.clamp(max=1024 / STRIDE)) - 3]
-        summary = relu(self.summarise(torch.cat([self.dropout(torch.cat(pooled, -1)), *counts], -1)))
+        # One logarithm of four numbers a protein fills whole vectors, so a batch cannot change its rounding.
+        counts = torch.log1p(torch.cat([segment_residues / 4, strides.clamp(max=1024 / STRIDE)], -1))
+        counts = counts - counts.new_tensor([0, 0, 0, 3])
+        summary = relu(self.summarise(torch.cat([self.dropout(torch.cat(pooled, -1)), counts], -1)))
         kept = self.dropout(summary)
 
         # Locations come for every organism at once, so the organism can be chosen afterwards.

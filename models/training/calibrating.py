@@ -5,12 +5,11 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..analysis import Analysis
+from ..analysis import Analysis, analyses_of
 from ..calibration import RULED_OUT, Calibration, coherent_logits
 from ..locator import logistic, softmax
 from ..network import Logits, Network
 from ..organism_evidence import CONTRASTS, Contrast
-from ..topology import decode
 from ..vocabulary import EUKARYOTE_LOCATIONS, PROKARYOTES
 from .corpus import Entry
 from .targets import location_vector
@@ -21,9 +20,8 @@ MACRO_WEIGHT = 0.7  # against micro-F1
 
 
 def analysed(network: Network, entries: list[Entry]) -> list[Analysis]:
-    readings = [network.read(entry.sequence, entry.sequence.startswith("M")) for entry in entries]
-    decoded = decode([entry.sequence for entry in entries], readings)
-    return [Analysis.of(*pair, keep_summary=False) for pair in zip(readings, decoded, strict=True)]
+    chains = [entry.chain for entry in entries]
+    return analyses_of(chains, [network.read([chain])[0] for chain in chains])
 
 
 def calibrate(entries: list[Entry], analyses: list[Analysis], locations: list[Logits]) -> Calibration:

@@ -6,10 +6,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..encoding import STRIDE
 from ..vocabulary import CLEAVAGE, COMPARTMENTS, EUKARYOTE_LOCATIONS, ORGANISMS, PROKARYOTES, STATE_COUNT
-from .architecture import PATCH, SUMMARY_WIDTH, LocationNetwork, Outputs, Packed, Shape
+from .architecture import PATCH, SUMMARY_WIDTH, LocationNetwork, Outputs, Shape
 from .batches import BATCH_PROTEINS, Batch
 from .corpus_embeddings import WIDTH
 from .embeddings import STEPS_PER_DEVIATION
+from .layouts import Packed
 
 LOSS_WEIGHTS = {
     "prokaryote": 2.0,

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from ..vocabulary import PROKARYOTES
+from ..locator import domain_of
 from .corpus import Entry
 from .homology import Homology
 
@@ -15,13 +15,13 @@ COMMON_SHARE = 0.2  # of a domain's rows; every row of a rarer location is kept
 def refiner_rows(corpus: list[Entry], homology: Homology) -> tuple[list[int], list[int]]:
     """The validation rows, and training rows with the large families of common locations thinned."""
     curated = [i for i in homology.training if corpus[i].locations]
-    domains = Counter(corpus[i].organism in PROKARYOTES for i in curated)
+    domains = Counter(domain_of(str(corpus[i].organism)) for i in curated)
     labels = Counter(
-        (corpus[i].organism in PROKARYOTES, name) for i in curated for name in corpus[i].locations
+        (domain_of(str(corpus[i].organism)), name) for i in curated for name in corpus[i].locations
     )
 
     def is_common(entry: Entry) -> bool:
-        domain = entry.organism in PROKARYOTES
+        domain = domain_of(str(entry.organism))
         shares = (labels[domain, name] / domains[domain] for name in entry.locations)
         return not entry.recent and min(shares) > COMMON_SHARE
 
