@@ -49,17 +49,14 @@ def infer_nuclear_codes(
 def _fit(readings: Sequence[Reading]) -> Counter[int]:
     """A point for each CDS that a code reads through, and another if it then finds the stop."""
     codes = {number: genetic_code(number) for number in NUCLEAR_CODES}
-    endings: Counter[tuple[tuple[int, ...], str]] = Counter()
+    points: Counter[int] = Counter()
     for dna, _, _ in readings:
         # The other codes' stops are among the standard ones, so most CDS need one translation.
-        open_in = NUCLEAR_CODES
-        if "*" in codes[STANDARD].translate(dna)[:-1]:
-            open_in = tuple(number for number, code in codes.items() if "*" not in code.translate(dna)[:-1])
-        endings[open_in, dna[len(dna) // 3 * 3 - 3 :][:3]] += 1
-    points: Counter[int] = Counter()
-    for (open_in, last_codon), count in endings.items():
-        for number in open_in:
-            points[number] += count * (1 + (last_codon in codes[number].stops))
+        is_open_in_all = "*" not in codes[STANDARD].translate(dna)[:-1]
+        last_codon = dna[len(dna) // 3 * 3 - 3 :][:3]
+        for number, code in codes.items():
+            if is_open_in_all or "*" not in code.translate(dna)[:-1]:
+                points[number] += 1 + (last_codon in code.stops)
     return points
 
 

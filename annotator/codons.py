@@ -19,7 +19,7 @@ _BASE_BITS = bytes(
     for byte in range(256)
 )
 # Three such bytes, read as one number, index the table of residues.
-_CODON_MASK = np.intp(0x0F0F0F)
+_CODON_MASK = np.array(0x0F0F0F)
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class GeneticCode:
 
     def translate(self, dna: str) -> str:
         """Whole codons only; a stop is `*`."""
-        bits = (dna + "N").encode("ascii", "replace").translate(_BASE_BITS)
-        words = np.ndarray(len(dna) // 3, "<u4", bits, 0, 3)
-        return str(self.residues.take(words & _CODON_MASK).data, "ascii")
+        bits = (dna + "NNNNN").encode("ascii", "replace").translate(_BASE_BITS)
+        words = np.ndarray(len(dna) // 3, "<i8", bits, 0, 3)
+        return str(self.residues[words & _CODON_MASK].tobytes(), "ascii")
 
 
 def reverse_complement(dna: str) -> str:

@@ -2,9 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-import yaml
 
 from .errors import UsageError
 from .inputs import PathLike, display_name, read_chunks
@@ -22,27 +19,11 @@ class ConfigFile:
     stages: list[tuple[str, dict[str, object]]] | None = None
 
 
-class _TextLoader(yaml.BaseLoader):
-    """Leaves every value as text, for its option to parse, and lets no key hide another."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        keys = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
-            if key.value in keys[:index]:
-                raise yaml.MarkedYAMLError(None, None, f"'{key.value}' is given twice", key.start_mark)
-        return mapping
-
-
 def read_config(path: PathLike) -> ConfigFile:
+    from .yaml_text import parsed  # PyYAML is slow to import
+
     name = display_name(path)
-    try:
-        content = yaml.load("".join(read_chunks(path)), _TextLoader)
-    except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise UsageError(f"{name}: {line}not valid YAML: {error.problem}") from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise UsageError(f"{name}: not valid YAML: {str(error).splitlines()[0]}") from error
+    content = parsed(name, "".join(read_chunks(path)))
     options = _options(content, name)
     if (version := as_text(options.pop("version", FORMAT_VERSION))) != str(FORMAT_VERSION):
         raise UsageError(f"{name}: has version {version}, but this release reads version {FORMAT_VERSION}")
@@ -84,6 +65,8 @@ def _flat(options: dict[str, object], place: str) -> dict[str, object]:
 
 
 def config_text(options: Mapping[str, object], stages: Mapping[str, Mapping[str, object]]) -> str:
+    import yaml
+
     def plain(settings: Mapping[str, object]) -> dict[str, object]:
         return {
             name: value if isinstance(value, int | float) else as_text(value)

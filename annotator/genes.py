@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from Bio.Data.IUPACData import protein_letters_3to1_extended
@@ -149,6 +150,11 @@ def _start_unsupported(attributes: Attributes, source: str) -> bool:
     if start_score := attributes.get("sscore"):
         return start_score.startswith("-")
     inference = attributes.get("inference", "")
-    return bool(_GENE_FINDERS.search(f"{source} {inference}".lower())) and not _HOMOLOGY.search(
+    return _names_gene_finder(source, inference) and not _HOMOLOGY.search(
         inference + first(attributes, "Dbxref", "db_xref")
     )
+
+
+@lru_cache(64)
+def _names_gene_finder(source: str, inference: str) -> bool:
+    return bool(_GENE_FINDERS.search(f"{source} {inference}".lower()))

@@ -25,6 +25,7 @@ def files(write, sequences):
     write("renamed.fa", f">other\n{bases}")
     write("shifted.fa", f"{header}\nA{bases}")
     write("spaced.gff", text_of(GFF).replace("\t", " "))
+    write("spaced.fa", f"  \n{header}\n{bases}")
     write("wide.gff", text_of(GFF).encode("utf-16"))
     write("genes.gff", text_of(GFF).replace("\tCDS\t", "\tgene\t"))
     write("prose.txt", "Dear colleague\n")
@@ -43,6 +44,7 @@ def files(write, sequences):
         (["cut.gff", GENOME], ["cut.gff", "line 171", "truncated"]),
         ([GFF], ["genome.gff", "no genome"]),
         ([GENOME, GFF], ["genome.fa", "swapped"]),
+        (["spaced.fa", GFF], ["spaced.fa", "swapped"]),
         ([GFF, "proteins.faa"], ["proteins.faa", "is a protein"]),
         (["proteins.faa", GENOME], ["proteins.faa", "need no genome"]),
         ([GENOME], ["genome.fa", "genes must be called first"]),

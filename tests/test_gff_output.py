@@ -135,7 +135,7 @@ def test_any_text_can_be_added_and_taken_out(dialect, columns):
     for _ in range(200):
         value = "x" + "".join(rng.choices('ab%;=&,"\t\n #é', k=8)) + "x"
         for column in columns:
-            added = dialect.with_own(column, {"subloc_x": [value]})
+            added = dialect.with_merged(column, {"subloc_x": [value]})
             assert not re.search("[\t\n]", added)
             assert dialect.without_own(added) == column
             assert dialect is GTF or dialect.parse(added)["subloc_x"] == [value]

@@ -1,6 +1,8 @@
 """What both commands owe their caller: one-line failures, exit statuses, and no tracebacks."""
 
 import argparse
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -9,6 +11,7 @@ from types import FrameType
 from typing import NoReturn
 
 from ..errors import SublocError, UsageError
+from ..interpreter import tuned_interpreter
 from ..version import VERSION
 
 LONGEST_MESSAGE = 1000
@@ -26,9 +29,11 @@ def guarded(program: str, run: Callable[[Sequence[str]], int], arguments: Sequen
         return 0
     # NumPy would start a spinning thread for each core, for matrices too small to share.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or the exit would search every object for cycles
     earlier = signal.signal(signal.SIGTERM, _terminate)
     try:
-        status = run(arguments)
+        with tuned_interpreter():
+            status = run(arguments)
         sys.stdout.flush()
         return status
     except SublocError as error:

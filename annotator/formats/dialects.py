@@ -38,11 +38,19 @@ class Dialect(ABC):
 
     @abstractmethod
     def without_own(self, column: str) -> str:
-        """Undoes `with_own` exactly."""
+        """Undoes `with_added` and `with_merged` exactly."""
 
     @abstractmethod
-    def with_own(self, column: str, qualifiers: Qualifiers) -> str:
+    def spelt(self, qualifiers: Qualifiers) -> str:
+        """As text for `with_added`."""
+
+    @abstractmethod
+    def with_added(self, column: str, text: str) -> str:
         """Inserts before any closing semicolon, so that the line ends as it did."""
+
+    def with_merged(self, column: str, qualifiers: Qualifiers) -> str:
+        """For qualifiers that the column may have already."""
+        return self.with_added(column, self.spelt(qualifiers))
 
 
 class Gff3(Dialect):
@@ -81,7 +89,10 @@ class Gff3(Dialect):
         return [name for name in dict.fromkeys(unquote(name).strip() for name in text.split(",")) if name]
 
     def own_id(self, kind: str, column: str) -> str:
-        name = match[1].strip() if (match := self._id.search(f";{column}")) else ""
+        if column.startswith("ID="):  # as nearly always, and quicker
+            name = column.partition(";")[0][3:].strip()
+        else:
+            name = match[1].strip() if (match := self._id.search(f";{column}")) else ""
         return unquote(name) if "%" in name else name
 
     def without_own(self, column: str) -> str:
@@ -93,21 +104,26 @@ class Gff3(Dialect):
             )
         return column[1:] or "."
 
-    def with_own(self, column: str, qualifiers: Qualifiers) -> str:
-        if not qualifiers:
-            return column
+    def spelt(self, qualifiers: Qualifiers) -> str:
+        return ";".join([f"{name}={self._encoded(values)}" for name, values in qualifiers.items()])
+
+    def with_added(self, column: str, text: str) -> str:
+        if not text or column == ".":
+            return text or column
         closing = column.find(";", len(column.rstrip("; ")))
-        body = column if closing < 0 else column[:closing]
-        pairs = [] if column == "." else body.split(";")
+        return f"{column};{text}" if closing < 0 else f"{column[:closing]};{text}{column[closing:]}"
+
+    def with_merged(self, column: str, qualifiers: Qualifiers) -> str:
+        """NCBI's reader lets a repeated key overwrite the first."""
+        pairs, new = column.split(";"), {}
         for name, values in qualifiers.items():
-            # NCBI's reader lets a repeated key overwrite the first.
-            if name in body and (
+            if name in column and (
                 same := [n for n, pair in enumerate(pairs) if re.match(rf"\s*{name}\s*=", pair)]
             ):
                 pairs[same[-1]] += f",{self._encoded(values)}"
             else:
-                pairs.append(f"{name}={self._encoded(values)}")
-        return ";".join(pairs) + column[len(body) :]
+                new[name] = values
+        return super().with_merged(";".join(pairs), new)
 
     def _encoded(self, values: list[str]) -> str:
         return ",".join([value.translate(self._escapes) for value in values])
@@ -144,16 +160,18 @@ class Gtf(Dialect):
             column = "".join(column.rsplit(f'; {name} "{value}"', 1))
         return column
 
-    def with_own(self, column: str, qualifiers: Qualifiers) -> str:
-        body = self._before_comment(column).rstrip("; ")
-        if not self._pair.search(body):
-            return column  # a bare id
-        added = "".join(
+    def spelt(self, qualifiers: Qualifiers) -> str:
+        return "".join(
             f'; {name} "{value.translate(self._escapes)}"'
             for name, values in qualifiers.items()
             for value in ([",".join(values)] if name.startswith("subloc") else values)
         )
-        return body + added + column[len(body) :]
+
+    def with_added(self, column: str, text: str) -> str:
+        body = self._before_comment(column).rstrip("; ")
+        if not self._pair.search(body):
+            return column  # a bare id
+        return body + text + column[len(body) :]
 
     def _before_comment(self, column: str) -> str:
         body = self._body.match(column) if "#" in column else None

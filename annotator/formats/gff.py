@@ -1,14 +1,13 @@
 """A GFF3 or GTF file as a document: proteins out of it, results back into it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..document import Document
 from ..errors import InputError
 from ..genome import Genome
 from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
 from ..proteome import TranslationSettings, translate_annotation
-from ..qualifiers import Qualifiers, qualifiers
+from ..qualifiers import qualifiers
 from ..records import Protein
 from ..submission import submission_qualifiers
 from ..writer import Run, Writer
@@ -46,18 +45,23 @@ def read_gff(
 
 
 class GffRewriter(Writer):
+    """Writes only at the end, so that a stopped run leaves no GFF that looks whole."""
+
     def __init__(self, run: Run, source: Source, dialect: Dialect) -> None:
         super().__init__(run)
         self.source, self.dialect = source, dialect
-        self.proteins: list[Protein] = []
-        self._latest: tuple[Protein | None, Qualifiers] = None, {}
+        # By line. Text is spelt while the network still runs; NCBI's form depends on the line.
+        self._additions: dict[int, str | Protein] = {}
 
     def entry(self, protein: Protein) -> str:
-        self.proteins.append(protein)
+        if locus := protein.locus:
+            addition = protein if self.run.ncbi else self.dialect.spelt(qualifiers(protein))
+            for number in locus.feature_numbers + (() if self.run.ncbi else locus.transcript_numbers):
+                # A line that several proteins share gets nothing.
+                self._additions[number] = "" if number in self._additions else addition
         return ""
 
     def closing(self) -> Iterator[str]:
-        owners = _sole_owners(self.proteins, with_transcripts=not self.run.ncbi)
         header: str | None = f"{HEADER} {self.run.provenance}"
         text = self.source.rewound()
         for number, line in enumerate(text, 1):
@@ -72,40 +76,23 @@ class GffRewriter(Writer):
             if starts_fasta(line):
                 yield line
                 break
-            if number in owners or "subloc" in line:
-                line = self._rewritten(line, owners.get(number))
-            yield line
+            addition = self._additions.get(number, "")
+            yield self._rewritten(line, addition) if addition or "subloc" in line else line
         yield from chunks_of(text)
 
-    def _qualifiers(self, protein: Protein) -> Qualifiers:
-        """A protein's lines mostly follow one another."""
-        if protein is not self._latest[0]:
-            self._latest = protein, qualifiers(protein)
-        return self._latest[1]
-
-    def _rewritten(self, line: str, protein: Protein | None) -> str:
+    def _rewritten(self, line: str, addition: str | Protein) -> str:
         content = line.rstrip("\r\n")
         columns = content.split("\t")
         if len(columns) < 9 or line.startswith("#"):
             return line
         if "subloc" in columns[8]:
             columns[8] = self.dialect.without_own(columns[8])
-        if protein and self.run.ncbi:
+        if isinstance(addition, str):
+            columns[8] = self.dialect.with_added(columns[8], addition)
+        else:
             existing = self.dialect.parse(columns[8])
             note_key = "note" if self.dialect is GTF or "note" in existing else "Note"
-            columns[8] = self.dialect.with_own(columns[8], submission_qualifiers(protein, existing, note_key))
-        elif protein:
-            columns[8] = self.dialect.with_own(columns[8], self._qualifiers(protein))
+            columns[8] = self.dialect.with_merged(
+                columns[8], submission_qualifiers(addition, existing, note_key)
+            )
         return "\t".join(columns) + line[len(content) :]
-
-
-def _sole_owners(proteins: Sequence[Protein], with_transcripts: bool) -> dict[int, Protein]:
-    """The protein of each line that describes exactly one."""
-    claims = [
-        (number, protein)
-        for protein in proteins
-        if (locus := protein.locus)
-        for number in locus.feature_numbers + (locus.transcript_numbers if with_transcripts else ())
-    ]
-    counts = Counter(number for number, _ in claims)
-    return {number: protein for number, protein in claims if counts[number] == 1}

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from ..codons import KNOWN_CODES
 from ..errors import InputError
-from ..genes import Annotation, Segment, first, is_number, taxon_id
+from ..genes import Annotation, Attributes, Contig, Segment, first, is_number, taxon_id
 from ..inputs import BYTE_ORDER_MARK, Source, chunks_of
 from ..organelles import stated_organelle
 from ..records import Taxon
@@ -88,7 +88,7 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
     commented_code = None
     unreadable = []
     for number, line in enumerate(text, 1):
-        columns = line.split("\t")
+        columns = line.split("\t", 8)
         kind = _kind(columns[2]) if len(columns) >= 8 else ""
         if kind in IRRELEVANT_TYPES and len(columns) > 8:
             continue
@@ -134,31 +134,44 @@ def _read_comment(line: str, annotation: Annotation) -> int | None:
 
 
 def _read_feature(lines: GffLines, number: int, contig: str, kind: str, columns: list[str]) -> None:
-    column = columns[8].strip() if len(columns) > 8 else "."
-    if kind in CDS_TYPES or kind in CODON_TYPES:
-        _, source, _, start, end, _, strand, phase = map(str.strip, columns[:8])
-        span = (int(start), int(end)) if is_number(start) and is_number(end) else (0, 0)
-        placed = 1 <= span[0] <= span[1]
-        if kind in CODON_TYPES:
-            for name in lines.dialect.parent_ids(column) if placed else ():
-                lines.codons.setdefault((contig, name), []).append(
-                    CodonLine(kind, sys.intern(source), span[0])
-                )
-            return
-        fault = "" if placed else f"'{start[:30]}' to '{end[:30]}' is not a range of positions"
-        if phase not in PHASES:
-            fault = fault or f"the phase '{phase[:30]}' is not 0, 1 or 2"
+    column = columns[8].partition("\t")[0].strip() if len(columns) > 8 else "."
+    if kind in CDS_TYPES:
         if lines.cds and lines.cds[-1].column == column:
             column = lines.cds[-1].column  # one copy
-        segment = Segment(contig, *(span if placed else (0, 0)), strand, PHASES.get(phase, 0), number)
-        lines.cds.append(CdsLine(segment, sys.intern(source), column, fault))
+        lines.cds.append(_cds_line(number, contig, columns, column))
+    elif kind in CODON_TYPES:
+        if span := _span(columns):
+            codon = CodonLine(kind, sys.intern(columns[1].strip()), span[0])
+            for name in lines.dialect.parent_ids(column):
+                lines.codons.setdefault((contig, name), []).append(codon)
     elif kind in SEQUENCE_TYPES:
-        attributes, facts = lines.dialect.attributes(column), lines.annotation.contig(contig)
-        facts.circular |= first(attributes, "Is_circular", "is_circular").lower() == "true"
-        facts.organelle = facts.organelle or stated_organelle(first(attributes, "organelle", "genome"))
-        if ncbi_id := taxon_id(attributes):
-            facts.taxon = Taxon(first(attributes, "organism"), ncbi_id)
+        _read_sequence_facts(lines.annotation.contig(contig), lines.dialect.attributes(column))
     elif name := lines.dialect.own_id(kind, column):
-        lines.parents.setdefault((contig, name), []).append(
-            ParentLine(number, kind, columns[6].strip(), column)
-        )
+        parent = ParentLine(number, kind, columns[6].strip(), column)
+        lines.parents.setdefault((contig, name), []).append(parent)
+
+
+def _span(columns: list[str]) -> tuple[int, int] | None:
+    start, end = columns[3].strip(), columns[4].strip()
+    if is_number(start) and is_number(end) and 1 <= (span := (int(start), int(end)))[0] <= span[1]:
+        return span
+    return None
+
+
+def _cds_line(number: int, contig: str, columns: list[str], column: str) -> CdsLine:
+    span, phase = _span(columns), columns[7].strip()
+    fault = ""
+    # Faults are also kept for the summary, so they quote little.
+    if not span:
+        fault = f"'{columns[3].strip():.30}' to '{columns[4].strip():.30}' is not a range of positions"
+    elif phase not in PHASES:
+        fault = f"the phase '{phase:.30}' is not 0, 1 or 2"
+    segment = Segment(contig, *(span or (0, 0)), columns[6].strip(), PHASES.get(phase, 0), number)
+    return CdsLine(segment, sys.intern(columns[1].strip()), column, fault)
+
+
+def _read_sequence_facts(contig: Contig, attributes: Attributes) -> None:
+    contig.circular |= first(attributes, "Is_circular", "is_circular").lower() == "true"
+    contig.organelle = contig.organelle or stated_organelle(first(attributes, "organelle", "genome"))
+    if ncbi_id := taxon_id(attributes):
+        contig.taxon = Taxon(first(attributes, "organism"), ncbi_id)

@@ -34,8 +34,10 @@ def ancestors_from(lines: GffLines, contig: str, parent: ParentLine) -> list[Fea
     """The parent and its own parent: those further up say nothing of the protein."""
     dialect = lines.dialect
     attributes = dialect.attributes(parent.column)
-    names = [attributes.get("gene_id", "")] if dialect is GTF else dialect.parent_ids(parent.column)
-    if found := names and lines.parents.get((contig, names[0])):
+    name = attributes.get("gene_id" if dialect is GTF else "Parent", "")
+    if "," in name and dialect is not GTF:  # several parents, or a name with an escaped comma
+        name = next(iter(dialect.parent_ids(parent.column)), "")
+    if found := lines.parents.get((contig, name.strip())):
         return [(parent.type, attributes), (found[0].type, dialect.attributes(found[0].column))]
     return [(parent.type, attributes)]
 

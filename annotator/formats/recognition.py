@@ -1,5 +1,6 @@
 """Tells an input's format from its content, and reads it."""
 
+import io
 import re
 from collections.abc import Iterable
 from contextlib import closing
@@ -17,7 +18,6 @@ from .gff import read_gff
 MOST_FEATURES_READ = 1000
 
 _SPACED_FEATURE = re.compile(r"[ ,;]\d+[ ,;]+\d+[ ,;]+\S+[ ,;]+[+.-][ ,;]+[012.][ ,;]")
-_FASTA_START = re.compile(r"\ufeff?(?:[\r\n]|(?!##gff)[;#][^\r\n]*+)*+>")
 
 
 def recognise(name: str, lines: Iterable[str]) -> str:
@@ -71,8 +71,11 @@ def result_format(path: PathLike) -> str:
 
 def refuse_genome(name: str, start: str, genome: Genome | None) -> None:
     """Judges by the start of an input."""
-    if not _FASTA_START.match(start):
-        return
+    try:
+        if recognise(name, io.StringIO(start, newline="")) != "fasta":
+            return
+    except InputError:
+        return  # the rest may tell more
     found = census(read_records(name, [start]))
     if found.is_dna and genome:
         raise InputError(
