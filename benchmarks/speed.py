@@ -41,11 +41,13 @@ def main(genomes: Path, scratch: Path, runs: int) -> None:
     print(HEADER)
     show("`--version`", [COMMAND, "--version"])
     show("one protein", [*command, single])
-    for name, arguments in (("E. coli K-12, GFF3", ecoli), ("yeast, GFF3", yeast)):
-        show(name, [*command, *arguments])
-        show("the same on two threads", [*command, *arguments, "--threads", 2])
-    show("B. subtilis, GFF3", [*command, *bacillus])
-    show("the same through `Annotator.predict`", [sys.executable, "-c", API, *bacillus])
+    for name, arguments in (("E. coli K-12", ecoli), ("yeast", yeast), ("B. subtilis", bacillus)):
+        # In turns, so that a busy spell of the host slows both alike.
+        pairs = [[timed([*command, *arguments, "--threads", n]) for n in (1, 2)] for _ in range(2 * runs)]
+        one, two = map(min, zip(*pairs, strict=True))
+        print(one.row(f"{name}, GFF3"))
+        print(two.row(f"the same on two threads: {one.seconds / two.seconds:.2f} times as fast"), flush=True)
+    show("B. subtilis through `Annotator.predict`", [sys.executable, "-c", API, *bacillus])
     extras = [f"--{name}={name}" for name in ("table", "proteins", "report", "multiqc", "candidates")]
     show("the same with all five extra outputs", [*command, *bacillus, *extras])
     for option in ("--ncbi", "--format uniprot", "--format psortb", "--model nnpsl", "--model bayes"):
