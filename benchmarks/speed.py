@@ -29,6 +29,14 @@ def main(genomes: Path, scratch: Path, runs: int) -> None:
         print(min(timed(arguments) for _ in range(runs)).row(name), flush=True)
 
     command = [COMMAND, "--quiet", "--threads", 1]
+
+    def show_threads(name: str, arguments: Sequence[object]) -> None:
+        """In turns, so that a busy spell of the host slows both alike."""
+        pairs = [[timed([*command, *arguments, "--threads", n]) for n in (1, 2)] for _ in range(2 * runs)]
+        one, two = map(min, zip(*pairs, strict=True))
+        print(one.row(name))
+        print(two.row(f"the same on two threads: {one.seconds / two.seconds:.2f} times as fast"), flush=True)
+
     single, sheet, entries = scratch / "one.faa", scratch / "samples.tsv", scratch / "entries.dat"
     single.write_text(">one\n" + "MKTAYIAKQRQISFVKSHFSRQ" * 15 + "\n")
     sheet.write_text(
@@ -41,21 +49,18 @@ def main(genomes: Path, scratch: Path, runs: int) -> None:
     print(HEADER)
     show("`--version`", [COMMAND, "--version"])
     show("one protein", [*command, single])
-    for name, arguments in (("E. coli K-12", ecoli), ("yeast", yeast), ("B. subtilis", bacillus)):
-        # In turns, so that a busy spell of the host slows both alike.
-        pairs = [[timed([*command, *arguments, "--threads", n]) for n in (1, 2)] for _ in range(2 * runs)]
-        one, two = map(min, zip(*pairs, strict=True))
-        print(one.row(f"{name}, GFF3"))
-        print(two.row(f"the same on two threads: {one.seconds / two.seconds:.2f} times as fast"), flush=True)
+    show_threads("E. coli K-12, GFF3", ecoli)
+    show_threads("yeast, GFF3", yeast)
+    show_threads("B. subtilis, GFF3", bacillus)
     show("B. subtilis through `Annotator.predict`", [sys.executable, "-c", API, *bacillus])
     extras = [f"--{name}={name}" for name in ("table", "proteins", "report", "multiqc", "candidates")]
     show("the same with all five extra outputs", [*command, *bacillus, *extras])
     for option in ("--ncbi", "--format uniprot", "--format psortb", "--model nnpsl", "--model bayes"):
         show(f"the same with `{option}`", [*command, *bacillus, *option.split()])
-    show("B. subtilis, protein FASTA", [*command, bacillus[0].with_name("proteins.faa.gz")])
+    show_threads("B. subtilis, protein FASTA", [bacillus[0].with_name("proteins.faa.gz")])
     show("B. subtilis, UniProt entries", [*command, entries])
     show("M. tuberculosis, EMBL", [*command, genomes / "embl_mtb/annotation.embl.gz"])
-    show("a batch of five bacteria", [*command, "--batch", sheet, "--outdir", "out"])
+    show_threads("a batch of five bacteria", ["--batch", sheet, "--outdir", "out"])
     show("a small bacterial sequence, GenBank", [*command, small / "annotation.gbff.gz"])
     for form in ("psortb-terse", "deeplocpro"):
         show(f"the same as `{form}`", [*command, small / "annotation.gbff.gz", "--format", form])

@@ -19,5 +19,5 @@ def locator_of(model: StoredModel, bayes_variant: str = DEFAULT_VARIANT) -> Loca
         if model.kind == "network":
             return TunedNetwork(model) if "tuned_locations" in model.settings else Predictor(model)
         return Nnpsl(model) if model.kind == "nnpsl" else Bayes(model, bayes_variant)
-    except Exception as error:  # ONNX Runtime's errors have no narrower base class
+    except Exception as error:  # the settings and arrays may be wrong in any way
         raise ModelError(f"cannot load the model {model.label}: {error!r}") from error

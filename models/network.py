@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .encoding import Chain, encode_stack, padded_length
+from .model_folder import ModelError
 
 Logits = NDArray[np.float32]
 
@@ -35,34 +36,32 @@ class Network:
     """Threads may share it. Each borrows a session: sharing one's buffers slows distant cores by 40%."""
 
     def __init__(self, graph: bytes) -> None:
-        self._graph, session = graph, _session(graph)
-        # Users' model folders may hold a graph that has no axis for proteins.
-        self._takes_stacks = len(session.get_inputs()[0].shape) == 3
+        self._graph = graph
+        # Each is made by the first thread to need it, so that threads make theirs at the same time.
         self._idle: LifoQueue[Any] = LifoQueue()
-        for item in (*[None] * (MOST_SESSIONS - 1), session):
-            self._idle.put(item)
+        for _ in range(MOST_SESSIONS):
+            self._idle.put(None)
 
     def read(self, stack: Sequence[Chain]) -> list[Reading]:
         """Takes one of `stacks`. No result depends on the other proteins in it."""
-        tokens = encode_stack(stack)
-        if self._takes_stacks:
-            outputs = list(zip(*self._run(tokens), strict=True))
-        else:
-            outputs = [
-                (residues, *(part[0] for part in others)) for residues, *others in map(self._run, tokens)
-            ]
+        session = self._idle.get()
+        try:
+            session = session or _session(self._graph)
+            outputs = _outputs(session, encode_stack(stack))
+        finally:
+            self._idle.put(session)
         return [
             Reading(residues[: len(sequence)], *others)
             for (sequence, _), (residues, *others) in zip(stack, outputs, strict=True)
         ]
 
-    def _run(self, tokens: NDArray[np.int64]) -> list[Logits]:
-        session = self._idle.get()
-        try:
-            session = session or _session(self._graph)
-            return list(session.run(OUTPUTS, {"tokens": tokens}))
-        finally:
-            self._idle.put(session)
+
+def _outputs(session: Any, tokens: NDArray[np.int64]) -> list[tuple[Logits, ...]]:
+    if len(session.get_inputs()[0].shape) == tokens.ndim:
+        return list(zip(*session.run(OUTPUTS, {"tokens": tokens}), strict=True))
+    # Users' model folders may hold a graph that has no axis for proteins.
+    alone = (session.run(OUTPUTS, {"tokens": own}) for own in tokens)
+    return [(residues, *(part[0] for part in others)) for residues, *others in alone]
 
 
 def _session(graph: bytes) -> Any:
@@ -74,7 +73,12 @@ def _session(graph: bytes) -> Any:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every length
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # its errors have no narrower base class
+        raise ModelError(
+            f"ONNX Runtime {onnxruntime.__version__} cannot load the network: {error}"
+        ) from error
 
 
 def stacks(chains: Iterable[Chain]) -> list[list[Chain]]:

@@ -83,7 +83,8 @@ class ModelStage(Stage):
         return shared
 
     def analyse(self, chains: Sequence[Chain]) -> list[Analysis]:
-        return self.read_ahead.analyses(chains) if chains else []
+        with as_input_errors():
+            return self.read_ahead.analyses(chains) if chains else []
 
     def provenance(self) -> Mapping[str, object]:
         unused = "" if self.model.kind == "bayes" else BAYES_VARIANT.name

@@ -1,6 +1,7 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -112,6 +113,13 @@ def test_model_folders_are_checked(run, tmp_path):
     assert "checksum" in run(*EXAMPLE, "--model", folder, status=1).err
     (folder / "model.json").write_text(json.dumps({"format_version": 2}))
     assert "format version 2" in run(*EXAMPLE, "--model", folder, status=1).err
+
+
+def test_a_network_that_cannot_be_loaded_is_one_line(run, tmp_path):
+    replace(load_model("network"), files={GRAPH: b"not a graph"}).save(tmp_path / "bad")
+    outcome = run(*EXAMPLE, "--model", "bad", "--threads", 2, status=1)
+    assert (outcome.out, outcome.err.count("\n")) == ("", 1)
+    assert "cannot load the network" in outcome.err
 
 
 def paths(length, grammar, position=0):

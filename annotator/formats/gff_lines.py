@@ -93,6 +93,8 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
         if kind in IRRELEVANT_TYPES and len(columns) > 8:
             continue
         line = line.lstrip(BYTE_ORDER_MARK)
+        if line.startswith("###"):  # some files have one after every gene
+            continue
         if line.startswith(("#", ">")):
             if starts_fasta(line):
                 lines.embedded_fasta = chain([line], chunks_of(text))
