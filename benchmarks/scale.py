@@ -51,5 +51,18 @@ def main(words: Sequence[str]) -> None:
         )
 
 
+def show_threads(count: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [COMMAND, "--quiet", generated.protein_fasta(Path(folder) / "input", count), "--threads"]
+        one, two = map(
+            min, zip(*[[timed([*command, n]).seconds for n in (1, 2)] for _ in range(3)], strict=True)
+        )
+    print(
+        f"\n{count:,} proteins: {one:.1f} s on one thread, {two:.1f} s on two, {one / two:.2f} times as fast"
+    )
+
+
 if __name__ == "__main__":
     main(sys.argv[1:])
+    if not sys.argv[1:] or "threads" in sys.argv:
+        show_threads(20_000)
