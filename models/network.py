@@ -36,6 +36,7 @@ class Network:
     """Threads may share it. Each borrows a session: sharing one's buffers slows distant cores by 40%."""
 
     def __init__(self, graph: bytes) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
         self._graph = graph
         # Each is made by the first thread to need it, so that threads make theirs at the same time.
         self._idle: LifoQueue[Any] = LifoQueue()
@@ -65,7 +66,6 @@ def _outputs(session: Any, tokens: NDArray[np.int64]) -> list[tuple[Logits, ...]
 
 
 def _session(graph: bytes) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
