@@ -1,4 +1,4 @@
-"""The first layer as look-ups, which give its sums in half the time."""
+"""The first layer as look-ups, which are quicker than its products."""
 
 import torch
 from torch import Tensor, nn
