@@ -53,9 +53,8 @@ class Stage:
     follows: ClassVar[Sequence[str]] = ()  # what must come earlier, if any stage provides it
     provides: ClassVar[Sequence[str]] = ()
     results: ClassVar[Sequence[str]] = ()  # the names that it passes to `Protein.with_results`
-    switches: ClassVar[
-        Sequence[str]
-    ] = ()  # it runs only if one of these is on; listing it turns on the first
+    # It runs only if one of these options is on, and listing it turns on the first.
+    switches: ClassVar[Sequence[str]] = ()
     continues: ClassVar[str] = ""  # an earlier stage, whose settings it gets besides its own
 
     @classmethod

@@ -1,6 +1,7 @@
 """Times generated inputs at two sizes, a factor of ten apart, on two threads. Needs 6 GB of temporary space.
 
 Usage: python benchmarks/scale.py [WORD ...], to run only the rows whose names hold one of the words.
+The word `threads` chooses the comparison of one thread with two.
 """
 
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import generated
 from command import COMMAND
-from timing import timed
+from timing import on_one_and_two_threads, timed
 
 Inputs = Callable[[Path, int], Sequence[object]]
 
@@ -53,10 +54,8 @@ def main(words: Sequence[str]) -> None:
 
 def show_threads(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        command = [COMMAND, "--quiet", generated.protein_fasta(Path(folder) / "input", count), "--threads"]
-        one, two = map(
-            min, zip(*[[timed([*command, n]).seconds for n in (1, 2)] for _ in range(3)], strict=True)
-        )
+        command = [COMMAND, "--quiet", generated.protein_fasta(Path(folder) / "input", count)]
+        one, two = (timing.seconds for timing in on_one_and_two_threads(command, 3))
     print(
         f"\n{count:,} proteins: {one:.1f} s on one thread, {two:.1f} s on two, {one / two:.2f} times as fast"
     )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from command import COMMAND
-from timing import HEADER, timed
+from timing import HEADER, on_one_and_two_threads, timed
 
 API = "import sys; from subloc.annotator import Annotator; Annotator(threads=1).predict(*sys.argv[1:])"
 BACTERIA = (
@@ -31,9 +31,7 @@ def main(genomes: Path, scratch: Path, runs: int) -> None:
     command = [COMMAND, "--quiet", "--threads", 1]
 
     def show_threads(name: str, arguments: Sequence[object]) -> None:
-        """In turns, so that a busy spell of the host slows both alike."""
-        pairs = [[timed([*command, *arguments, "--threads", n]) for n in (1, 2)] for _ in range(2 * runs)]
-        one, two = map(min, zip(*pairs, strict=True))
+        one, two = on_one_and_two_threads([COMMAND, "--quiet", *arguments], 2 * runs)
         print(one.row(name))
         print(two.row(f"the same on two threads: {one.seconds / two.seconds:.2f} times as fast"), flush=True)
 

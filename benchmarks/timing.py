@@ -33,3 +33,9 @@ def timed(arguments: Sequence[object]) -> Timing:
         subprocess.run(launch, cwd=scratch, stdout=subprocess.DEVNULL, pass_fds=[report.fileno()], check=True)
         seconds = time.perf_counter() - start
         return Timing(seconds, *map(float, os.pread(report.fileno(), 100, 0).split()))
+
+
+def on_one_and_two_threads(arguments: Sequence[object], runs: int) -> tuple[Timing, Timing]:
+    """The best of each. They run in turns, so that a busy spell of the host slows both alike."""
+    pairs = [[timed([*arguments, "--threads", count]) for count in (1, 2)] for _ in range(runs)]
+    return min(one for one, _ in pairs), min(two for _, two in pairs)

@@ -43,6 +43,9 @@ CODON_TYPES = frozenset(
 )
 PHASES = {".": 0, "0": 0, "1": 1, "2": 2}
 
+_SEQUENCE_REGION = re.compile(r"##sequence-region\s+(\S+)\s+\d+\s+(\d{1,18})\s*$")
+_PRODIGAL_CODE = re.compile(r"# Model Data:.*transl_table=(\d{1,2})")
+
 
 @dataclass(slots=True)
 class CdsLine:
@@ -93,8 +96,6 @@ def read_lines(source: Source, dialect: Dialect) -> GffLines:
         if kind in IRRELEVANT_TYPES and len(columns) > 8:
             continue
         line = line.lstrip(BYTE_ORDER_MARK)
-        if line.startswith("###"):  # some files have one after every gene
-            continue
         if line.startswith(("#", ">")):
             if starts_fasta(line):
                 lines.embedded_fasta = chain([line], chunks_of(text))
@@ -129,9 +130,9 @@ def _contig_name(column: str) -> str:
 
 def _read_comment(line: str, annotation: Annotation) -> int | None:
     """Returns the genetic code if Prodigal states it here, for the genes that follow."""
-    if region := re.match(r"##sequence-region\s+(\S+)\s+\d+\s+(\d{1,18})\s*$", line):
+    if region := _SEQUENCE_REGION.match(line):
         annotation.contig(unquote(region[1])).declared_length = int(region[2])
-    code = re.match(r"# Model Data:.*transl_table=(\d{1,2})", line)
+    code = _PRODIGAL_CODE.match(line)
     return int(code[1]) if code and int(code[1]) in KNOWN_CODES else None
 
 

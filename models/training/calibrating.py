@@ -20,7 +20,7 @@ MACRO_WEIGHT = 0.7  # against micro-F1
 
 
 def analysed(network: Network, entries: list[Entry]) -> list[Analysis]:
-    chains = [entry.chain for entry in entries]
+    chains = [(entry.sequence, entry.sequence.startswith("M")) for entry in entries]
     return analyses_of(chains, [network.read([chain])[0] for chain in chains])
 
 

@@ -5,8 +5,6 @@ import gzip
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..encoding import Chain
-
 SIGNAL_TABLE_RESIDUES = 70
 
 
@@ -24,10 +22,6 @@ class Entry:
     signal_labels: str | None = None
     known_eukaryote: bool = False
     end_missing: bool = False
-
-    @property
-    def chain(self) -> Chain:
-        return self.sequence, self.sequence.startswith("M")
 
 
 def read_table(folder: Path, name: str, split: str | None) -> list[dict[str, str]]:

@@ -12,6 +12,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from .architecture import Shape
 from .batches import Examples
+from .checkpoints import save_checkpoint
 from .objective import Objective
 from .targets import Target
 
@@ -69,8 +70,7 @@ def fit(
             if done % 5 == 0:
                 average.update_parameters(objective)
             totals.update({name: loss.item() / STEPS_PER_CHECKPOINT for name, loss in losses.items()})
-        torch.save((done, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
-        checkpoint.with_suffix(".part").replace(checkpoint)
+        save_checkpoint((done, [part.state_dict() for part in parts]), checkpoint)
         summary = " ".join(f"{name} {value:.3f}" for name, value in totals.items())
         log.info("%s %d/%d: %s %s", checkpoint.stem, done, steps, summary, report(averaged))
     return averaged

@@ -14,6 +14,7 @@ from ..refinement.language_model import LanguageModel, choose_hardware
 from .arguments import begin, training_parser
 from .blending import fit_blend
 from .calibrating import analysed
+from .checkpoints import save_checkpoint
 from .corpus import read_corpus
 from .embeddings import Embeddings
 from .head_fitting import LayerExamples, fit_head, raw_state_parameters
@@ -62,8 +63,7 @@ def main() -> None:
                 head = fit_head(examples, taught, weights, epochs, 100 * seed + depth)
                 with torch.no_grad():
                     votes = torch.cat([examples.logits(head, part) for part in held_out.split(256)])
-                torch.save((raw_state_parameters(head, examples), votes), checkpoint.with_suffix(".part"))
-                checkpoint.with_suffix(".part").replace(checkpoint)
+                save_checkpoint((raw_state_parameters(head, examples), votes), checkpoint)
                 log.info("trained %s", checkpoint.stem)
             heads.append((depth, *torch.load(checkpoint)))
     depths, parameters, all_votes = zip(*heads, strict=True)
